@@ -1,0 +1,81 @@
+package io.connecta.admission;
+
+import io.connecta.config.Settings;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.lifecycle.Lifecycle;
+import io.connecta.lifecycle.Service;
+import io.connecta.lifecycle.Threads;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Inject;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The two process-wide pools, for MCP requests and for programs, and the wait for them to drain.
+ */
+@Service
+public final class Admission {
+  /** How long admitted work may go on after shutdown begins. */
+  private static final long GRACE_MS = 10_000;
+
+  /** How long cancelled work then has to answer, so that a caller hears of an unknown write. */
+  private static final long LAST_WORD_MS = 2_000;
+
+  private final Limiter requests;
+  private final Limiter code;
+  private final Threads threads;
+  private final Deadline serving;
+  private volatile boolean stopping;
+
+  @Inject
+  Admission(Settings settings, Threads threads) {
+    Settings.Requests r = settings.admission().requests();
+    Settings.Code c = settings.admission().code();
+    requests =
+        new Limiter(
+            new Bounds(r.concurrency(), r.maxQueueSize(), r.queueTimeoutMs(), r.retryAfterMs()),
+            new Tally("a request"),
+            new Failure(ErrorCode.RATE_LIMITED, "The server is overloaded; try again shortly."));
+    code =
+        new Limiter(
+            new Bounds(c.concurrency(), c.maxQueueSize(), c.queueTimeoutMs(), c.retryAfterMs()),
+            new Tally("a program"),
+            new Failure(ErrorCode.EXECUTOR_OVERLOADED, "No sandbox is free; try again shortly."));
+    this.threads = threads;
+    this.serving = threads.deadline(Long.MAX_VALUE);
+  }
+
+  public Limiter requests() {
+    return requests;
+  }
+
+  public Limiter code() {
+    return code;
+  }
+
+  /** A deadline for new work, which shutdown cancels once its grace has passed. */
+  public Deadline deadline(long millis) {
+    return serving.within(millis);
+  }
+
+  public boolean isStopping() {
+    return stopping;
+  }
+
+  void drain(@Observes Lifecycle.Draining event) {
+    stopping = true;
+    CompletableFuture<Void> idle = CompletableFuture.allOf(requests.close(), code.close());
+    waitFor(idle, GRACE_MS);
+    serving.cancel();
+    waitFor(idle, LAST_WORD_MS);
+  }
+
+  private void waitFor(CompletableFuture<Void> idle, long millis) {
+    try {
+      threads.deadline(millis).await(idle);
+    } catch (Failure stillBusy) {
+      // Shutdown goes on regardless.
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package io.connecta.app;
+
+import io.connecta.config.BadConfiguration;
+import io.connecta.connector.Failure;
+import io.connecta.lifecycle.Chore;
+import io.connecta.lifecycle.Faults;
+import io.connecta.lifecycle.Lifecycle;
+import io.connecta.mcp.McpServlet;
+import io.connecta.store.Database;
+import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
+import jakarta.enterprise.inject.Instance;
+import jakarta.enterprise.inject.spi.BeanManager;
+import jakarta.enterprise.inject.spi.CDI;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletContextEvent;
+import jakarta.servlet.ServletContextListener;
+import jakarta.servlet.annotation.WebListener;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the gateway when the WAR is deployed, and stops it in order. */
+@WebListener
+public final class Gateway implements ServletContextListener {
+  /**
+   * The key in the system properties under which an embedding launcher may leave a map. It finds
+   * there why start-up failed, or a {@link Runnable} that drains the gateway before the server
+   * stops.
+   */
+  public static final String HANDOVER = "connecta.handover";
+
+  private static final Logger LOG = Logger.getLogger(Gateway.class.getName());
+
+  private final List<Future<?>> chores = new ArrayList<>();
+  private final AtomicBoolean drained = new AtomicBoolean();
+  private @Nullable BeanManager started;
+  private @Nullable Wiring wiring;
+
+  @Override
+  public void contextInitialized(ServletContextEvent event) {
+    CDI<Object> beans = CDI.current();
+    wiring = beans.select(Wiring.class).get();
+    try {
+      beans.select(Deployment.class).get();
+      beans.select(Database.class).get();
+      started = beans.getBeanManager();
+      started.getEvent().fire(new Lifecycle.Starting());
+      ServletContext war = event.getServletContext();
+      war.addFilter("routes", beans.select(Routes.class).get())
+          .addMappingForUrlPatterns(null, false, "/*");
+      war.addServlet("mcp", beans.select(McpServlet.class).get()).addMapping("/mcp", "/mcp/*");
+      schedule(
+          beans.select(Chore.class), beans.select(ManagedScheduledExecutorService.class).get());
+      handOver("drain", (Runnable) this::drain);
+    } catch (RuntimeException e) {
+      String reason = explain(e);
+      handOver("failure", reason);
+      contextDestroyed(event);
+      throw new BadConfiguration(reason);
+    }
+  }
+
+  @Override
+  public synchronized void contextDestroyed(ServletContextEvent event) {
+    drain();
+    chores.forEach(chore -> chore.cancel(false));
+    try {
+      if (started != null) {
+        started.getEvent().fire(new Lifecycle.Closing());
+      }
+    } finally {
+      started = null;
+      if (wiring != null) {
+        wiring.close();
+      }
+    }
+  }
+
+  private synchronized void drain() {
+    if (started != null && !drained.getAndSet(true)) {
+      started.getEvent().fire(new Lifecycle.Draining());
+    }
+  }
+
+  private void schedule(Instance<Chore> all, ManagedScheduledExecutorService scheduler) {
+    for (Chore chore : all) {
+      long period = chore.period().toMillis();
+      if (period > 0) {
+        chores.add(
+            scheduler.scheduleWithFixedDelay(
+                () -> attempt(chore), period, period, TimeUnit.MILLISECONDS));
+      }
+    }
+  }
+
+  /** A chore that threw would never be run again. */
+  private static void attempt(Chore chore) {
+    try {
+      chore.run();
+    } catch (Failure outage) {
+      LOG.fine(
+          () -> chore.getClass().getSimpleName() + " will be tried again: " + outage.getMessage());
+    } catch (RuntimeException e) {
+      Faults.log(LOG, chore.getClass().getSimpleName() + " failed", e);
+    }
+  }
+
+  private static String explain(Throwable fault) {
+    for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+      if (cause instanceof BadConfiguration) {
+        return String.valueOf(cause.getMessage());
+      }
+      if (cause instanceof SQLException sql) {
+        LOG.log(Level.INFO, "The database could not be opened", sql);
+        return "The database could not be opened (SQL state "
+            + sql.getSQLState()
+            + "); the server's log has the driver's report";
+      }
+    }
+    LOG.log(Level.SEVERE, "The gateway did not start", fault);
+    return "The gateway did not start; the server's log has the cause";
+  }
+
+  @SuppressWarnings(
+      "unchecked") // the launcher has a class loader of its own, so only JDK types cross
+  private static void handOver(String key, Object value) {
+    if (System.getProperties().get(HANDOVER) instanceof Map<?, ?> launcher) {
+      ((Map<String, Object>) launcher).put(key, value);
+    }
+  }
+}

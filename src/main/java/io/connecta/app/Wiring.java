@@ -1,0 +1,165 @@
+package io.connecta.app;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.connecta.catalog.Plan;
+import io.connecta.config.BadConfiguration;
+import io.connecta.config.Settings;
+import io.connecta.lifecycle.Chore;
+import io.connecta.lifecycle.Faults;
+import io.connecta.lifecycle.Service;
+import io.connecta.lifecycle.Threads;
+import io.connecta.sandbox.WorkerClasspath;
+import io.connecta.store.DataSources;
+import io.connecta.store.DatabaseClock;
+import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
+import jakarta.enterprise.concurrent.ManagedThreadFactory;
+import jakarta.enterprise.inject.Produces;
+import jakarta.enterprise.inject.Typed;
+import jakarta.inject.Singleton;
+import jakarta.servlet.ServletContext;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeSet;
+import java.util.logging.Logger;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
+import javax.sql.DataSource;
+import org.eclipse.microprofile.config.ConfigProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Takes from the application server what the rest of the gateway only declares a need for. */
+@Service
+public class Wiring {
+  private static final Logger LOG = Logger.getLogger(Wiring.class.getName());
+
+  private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+  @Produces
+  @Singleton
+  Deployment deployment() {
+    Deployment deployment = Deployment.load(Path.of(required("connecta.config")), Wiring::setting);
+    deployment.warnings().forEach(LOG::warning);
+    return deployment;
+  }
+
+  @Produces
+  Settings settings(Deployment deployment) {
+    return deployment.settings();
+  }
+
+  @Produces
+  Plan plan(Deployment deployment) {
+    return deployment.plan();
+  }
+
+  @Produces
+  @Singleton
+  Threads threads() throws NamingException {
+    return closedLater(
+        new Threads(Wiring.<ManagedThreadFactory>lookUp("java:comp/DefaultManagedThreadFactory")));
+  }
+
+  @Produces
+  ManagedScheduledExecutorService scheduler() throws NamingException {
+    return lookUp("java:comp/DefaultManagedScheduledExecutorService");
+  }
+
+  /** The server's datasource if it has one, else the configured database, else an embedded one. */
+  @Produces
+  @Singleton
+  DataSource dataSource() {
+    try {
+      return lookUp("jdbc/connecta");
+    } catch (NamingException absent) {
+      String url = setting("connecta.jdbc.url");
+      HikariDataSource own =
+          url == null || url.isBlank()
+              ? DataSources.embedded(Path.of(required("connecta.data")))
+              : DataSources.pooled(
+                  url, setting("connecta.jdbc.user"), setting("connecta.jdbc.password"));
+      return closedLater(own);
+    }
+  }
+
+  @Produces
+  @Singleton
+  @Typed({Clock.class, Chore.class})
+  DatabaseClock clock(DataSource source) {
+    return new DatabaseClock(source);
+  }
+
+  /** In a packed WAR the workers' jars are not files, and are copied out first. */
+  @Produces
+  @Singleton
+  WorkerClasspath workerClasspath(ServletContext war) throws IOException {
+    List<Path> jars = new ArrayList<>();
+    Path copies = null;
+    for (String name : new TreeSet<>(war.getResourcePaths("/WEB-INF/sandbox/"))) {
+      String real = war.getRealPath(name);
+      if (real != null && Files.isRegularFile(Path.of(real))) {
+        jars.add(Path.of(real));
+        continue;
+      }
+      copies =
+          copies != null ? copies : deletedLater(Files.createTempDirectory("connecta-sandbox"));
+      Path copy = deletedLater(copies.resolve(name.substring(name.lastIndexOf('/') + 1)));
+      try (InputStream jar = war.getResourceAsStream(name)) {
+        Files.copy(jar, copy);
+      }
+      jars.add(copy);
+    }
+    return new WorkerClasspath(jars);
+  }
+
+  /** Closes, last first, what was opened here. This comes after everything else has closed. */
+  synchronized void close() {
+    while (!opened.isEmpty()) {
+      try {
+        opened.pop().close();
+      } catch (Exception e) {
+        Faults.log(LOG, "A resource did not close", e);
+      }
+    }
+  }
+
+  private synchronized <T extends AutoCloseable> T closedLater(T resource) {
+    opened.push(resource);
+    return resource;
+  }
+
+  private Path deletedLater(Path path) {
+    closedLater(() -> Files.deleteIfExists(path));
+    return path;
+  }
+
+  @SuppressWarnings({"BanJNDI", "TypeParameterUnusedInFormals"}) // every name is a constant above
+  private static <T> T lookUp(String name) throws NamingException {
+    return InitialContext.doLookup(name);
+  }
+
+  /** Raw, so that a {@code ${...}} or a comma inside a secret is left alone. */
+  private static @Nullable String setting(String name) {
+    String value = ConfigProvider.getConfig().getConfigValue(name).getRawValue();
+    return value != null ? value : System.getenv(name);
+  }
+
+  private static String required(String name) {
+    String value = setting(name);
+    if (value == null) {
+      throw new BadConfiguration(
+          "Set "
+              + name.toUpperCase(Locale.ROOT).replace('.', '_')
+              + ", or the MicroProfile Config property "
+              + name);
+    }
+    return value;
+  }
+}

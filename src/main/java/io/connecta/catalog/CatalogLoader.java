@@ -1,0 +1,143 @@
+package io.connecta.catalog;
+
+import io.connecta.config.Settings;
+import io.connecta.connector.Context;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.connector.Tool;
+import io.connecta.identity.Access;
+import io.connecta.json.Json;
+import io.connecta.json.Text;
+import io.connecta.lifecycle.Faults;
+import io.connecta.lifecycle.Service;
+import io.connecta.lifecycle.Threads;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Gets a catalog from the database or from its server, and judges its age. */
+@Service
+final class CatalogLoader {
+  private static final Logger LOG = Logger.getLogger(CatalogLoader.class.getName());
+
+  private final Settings.Discovery settings;
+  private final CatalogStore store;
+  private final Access access;
+  private final Threads threads;
+  private final Clock clock;
+  private final Pacer pacer;
+
+  @Inject
+  CatalogLoader(
+      Settings settings, CatalogStore store, Access access, Threads threads, Clock clock) {
+    this.settings = settings.discovery();
+    this.store = store;
+    this.access = access;
+    this.threads = threads;
+    this.clock = clock;
+    this.pacer = new Pacer(this.settings.concurrency(), threads);
+  }
+
+  /** What this or another replica has stored, if it is still usable. */
+  @Nullable Loaded stored(Mount mount, String owner, String revision, @Nullable Loaded previous) {
+    CatalogStore.Copy copy = store.find(mount, owner, revision);
+    if (copy == null
+        || (previous != null
+            && previous.revision().equals(revision)
+            && previous.at() >= copy.loadedAt())) {
+      return null;
+    }
+    Supplier<List<Tool>> tools =
+        () -> Json.parseStored(copy.json()).valueStream().map(Tool::fromJson).toList();
+    Loaded loaded = version(mount, revision, copy.loadedAt(), copy.json(), tools, previous);
+    return isUsable(loaded) ? loaded : null;
+  }
+
+  /** Asks the server, and stores the answer if it is still wanted. */
+  Loaded list(
+      Mount mount,
+      Context asker,
+      String revision,
+      @Nullable Loaded previous,
+      Predicate<Loaded> adopt) {
+    List<Tool> tools =
+        mount.connector().tools(asker.until(threads.deadline(settings.probeTimeoutMs())));
+    byte[] json = Json.bytes(Json.array().addAll(tools.stream().map(Tool::toJson).toList()));
+    Loaded loaded = version(mount, revision, now(), json, () -> tools, previous);
+    if (adopt.test(loaded)) {
+      store.save(mount, asker.owner(), revision, new CatalogStore.Copy(loaded.at(), json));
+    }
+    return loaded;
+  }
+
+  /** Listing sends no call, so its failure never leaves a write in doubt. */
+  Failure explain(Mount mount, Throwable fault) {
+    if (fault instanceof Failure failure) {
+      LOG.warning("The catalog of " + mount.id() + " did not load: " + failure.code().wire());
+      return failure.unsent();
+    }
+    Faults.log(LOG, "The catalog of " + mount.id() + " did not load", fault);
+    return new Failure(
+        ErrorCode.CATALOG_LOOKUP_FAILED, "The tools of " + mount.id() + " could not be listed.");
+  }
+
+  boolean isFresh(Loaded loaded) {
+    return now() - loaded.at() < settings.catalogTtlSeconds() * 1000L;
+  }
+
+  boolean isUsable(Loaded loaded) {
+    return now() - loaded.at()
+        < ((long) settings.catalogTtlSeconds() + settings.staleCatalogSeconds()) * 1000;
+  }
+
+  long now() {
+    return clock.millis();
+  }
+
+  Settings.Discovery settings() {
+    return settings;
+  }
+
+  Threads threads() {
+    return threads;
+  }
+
+  Pacer pacer() {
+    return pacer;
+  }
+
+  private Loaded version(
+      Mount mount,
+      String revision,
+      long at,
+      byte[] json,
+      Supplier<List<Tool>> tools,
+      @Nullable Loaded previous) {
+    String digest = Text.digest(json);
+    if (previous != null && previous.digest().equals(digest)) {
+      return new Loaded(previous.catalog(), digest, revision, at);
+    }
+    Catalog catalog = new Catalog(mount, tools.get());
+    Stream.concat(
+            access.namedTools(mount.id()).stream(),
+            mount.settings().classification().keySet().stream())
+        .filter(name -> catalog.find(name) == null)
+        .forEach(
+            name ->
+                LOG.warning(
+                    "The configuration names "
+                        + mount.id()
+                        + "."
+                        + name
+                        + ", which its server does not list"));
+    return new Loaded(catalog, digest, revision, at);
+  }
+
+  /** A catalog, the credential revision that it was listed with, and when. */
+  record Loaded(Catalog catalog, String digest, String revision, long at) {}
+}

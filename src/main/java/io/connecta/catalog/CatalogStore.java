@@ -1,0 +1,121 @@
+package io.connecta.catalog;
+
+import io.connecta.config.Settings;
+import io.connecta.connector.Failure;
+import io.connecta.json.Text;
+import io.connecta.lifecycle.Chore;
+import io.connecta.lifecycle.Service;
+import io.connecta.store.Database;
+import io.connecta.store.Tables;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Inject;
+import jakarta.persistence.Column;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps catalogs across restarts and replicas. It is a cache: an outage only means listing again.
+ */
+@Service
+final class CatalogStore implements Chore {
+  @Produces static final Tables TABLES = Tables.of("V1__catalogs.sql", Row.class);
+
+  private final Database database;
+  private final Clock clock;
+  private final long keptMs;
+
+  @Inject
+  CatalogStore(Database database, Clock clock, Settings settings) {
+    this.database = database;
+    this.clock = clock;
+    this.keptMs =
+        ((long) settings.discovery().catalogTtlSeconds()
+                + settings.discovery().staleCatalogSeconds())
+            * 1000;
+  }
+
+  @Nullable Copy find(Mount mount, String owner, String revision) {
+    try {
+      Row row =
+          database.<@Nullable Row>read(entities -> entities.find(Row.class, idOf(mount, owner)));
+      if (row == null || !row.revision.equals(revisionOf(mount, revision))) {
+        return null;
+      }
+      try (InputStream json = new GZIPInputStream(new ByteArrayInputStream(row.tools))) {
+        return new Copy(row.loadedAt, json.readAllBytes());
+      }
+    } catch (Failure | IOException unreadable) {
+      return null;
+    }
+  }
+
+  void save(Mount mount, String owner, String revision, Copy copy) {
+    ByteArrayOutputStream packed = new ByteArrayOutputStream();
+    try (OutputStream out = new GZIPOutputStream(packed)) {
+      out.write(copy.json());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    Row row = new Row();
+    row.id = idOf(mount, owner);
+    row.revision = revisionOf(mount, revision);
+    row.loadedAt = copy.loadedAt();
+    row.tools = packed.toByteArray();
+    try {
+      database.update(entities -> entities.merge(row));
+    } catch (Failure | Database.Conflict e) {
+      // The database has logged its outage, or another replica has just stored the same.
+    }
+  }
+
+  @Override
+  public Duration period() {
+    return Duration.ofHours(1);
+  }
+
+  @Override
+  public void run() {
+    database.update(
+        entities ->
+            entities
+                .createQuery("DELETE FROM StoredCatalog c WHERE c.loadedAt < :oldest")
+                .setParameter("oldest", clock.millis() - keptMs)
+                .executeUpdate());
+  }
+
+  private static String idOf(Mount mount, String owner) {
+    return Text.digest(mount.id() + "/" + owner);
+  }
+
+  private static String revisionOf(Mount mount, String credentialRevision) {
+    return Text.digest(mount.fingerprint() + "/" + credentialRevision);
+  }
+
+  /** A catalog as a JSON array of tools. */
+  @SuppressWarnings("ArrayRecordComponent") // never compared
+  record Copy(long loadedAt, byte[] json) {}
+
+  @Entity(name = "StoredCatalog")
+  @Table(name = "stored_catalog")
+  public static class Row {
+    @Id String id;
+    String revision;
+
+    @Column(name = "loaded_at")
+    long loadedAt;
+
+    byte[] tools;
+  }
+}

@@ -1,0 +1,125 @@
+package io.connecta.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.connector.Caller;
+import io.connecta.connector.Context;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.credential.Credentials;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One request or run: its caller, their view, and one catalog per connector from start to end. */
+public final class Scope {
+  private final Caller caller;
+  private final @Nullable String pool;
+  private final View view;
+  private final Catalogs catalogs;
+  private final Map<Mount, Catalog> pinned = new ConcurrentHashMap<>();
+  private final String requestId =
+      new UUID(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong())
+          .toString();
+
+  Scope(Caller caller, @Nullable String pool, View view, Catalogs catalogs) {
+    this.caller = caller;
+    this.pool = pool;
+    this.view = view;
+    this.catalogs = catalogs;
+  }
+
+  public Caller caller() {
+    return caller;
+  }
+
+  public @Nullable String pool() {
+    return pool;
+  }
+
+  public View view() {
+    return view;
+  }
+
+  /** Ties the activity of one request together. It is no secret. */
+  public String requestId() {
+    return requestId;
+  }
+
+  /** Whose credentials and catalog this caller uses on a connector. */
+  public String owner(Mount mount) {
+    return Credentials.ownerOf(caller, mount.settings().isPersonal());
+  }
+
+  public Context context(Mount mount, Deadline deadline) {
+    return new Context(caller, pool, owner(mount), deadline);
+  }
+
+  /** A connector of the view, or {@code unknown_address}. */
+  public Mount mount(String id) {
+    Mount mount = view.mount(id);
+    if (mount == null) {
+      throw new Failure(
+          ErrorCode.UNKNOWN_ADDRESS, "There is no connector \"" + Failure.quote(id) + "\".");
+    }
+    return mount;
+  }
+
+  /**
+   * A tool of the view. Throws {@code unknown_address}, {@code unknown_tool} or the catalog's
+   * failure.
+   */
+  public CatalogTool resolve(String text, Deadline deadline) {
+    Address address = Address.parse(text);
+    if (address == null || address.tool().isEmpty()) {
+      throw new Failure(
+          ErrorCode.UNKNOWN_ADDRESS,
+          "\"" + Failure.quote(text) + "\" is not an address; write <connector>.<tool>.");
+    }
+    CatalogTool tool = catalog(mount(address.connector()), deadline).find(address.tool());
+    if (tool == null || !view.allows(tool)) {
+      throw new Failure(
+          ErrorCode.UNKNOWN_TOOL, "There is no tool \"" + Failure.quote(text) + "\".");
+    }
+    return tool;
+  }
+
+  /** A connector's whole catalog, perhaps stale; filter it with {@link View#allows}. */
+  public Catalog catalog(Mount mount, Deadline deadline) {
+    Catalog known = pinned.get(mount);
+    return known != null ? known : pin(catalogs.usable(mount, context(mount, deadline)));
+  }
+
+  /** As {@link #catalog}, but never stale: for operator pages. */
+  public Catalog freshCatalog(Mount mount, Deadline deadline) {
+    return catalogs.fresh(mount, context(mount, deadline));
+  }
+
+  /** The catalogs of the view that can be had soon, in its order. The rest are unavailable. */
+  public List<Catalog> availableCatalogs(Deadline deadline) {
+    List<Supplier<@Nullable Catalog>> pending = new ArrayList<>(view.mounts().size());
+    for (Mount mount : view.mounts()) {
+      Catalog known = pinned.get(mount);
+      pending.add(
+          known != null ? () -> known : catalogs.ifAvailable(mount, context(mount, deadline)));
+    }
+    List<Catalog> available = new ArrayList<>(pending.size());
+    for (Supplier<@Nullable Catalog> each : pending) {
+      Catalog catalog = each.get();
+      if (catalog != null) {
+        available.add(pin(catalog));
+      }
+    }
+    return available;
+  }
+
+  private Catalog pin(Catalog catalog) {
+    return requireNonNullElse(pinned.putIfAbsent(catalog.mount(), catalog), catalog);
+  }
+}

@@ -1,0 +1,104 @@
+package io.connecta.cli;
+
+import io.connecta.app.Gateway;
+import io.connecta.lifecycle.Product;
+import java.io.File;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+
+/**
+ * Open Liberty inside this JVM, so that however the process ends, no server is left behind. Its
+ * embedding API lives in the runtime's own jar and is reached by reflection.
+ */
+final class Liberty {
+  private static final String API = "com.ibm.wsspi.kernel.embeddable.";
+  private static final String NAME = "server";
+
+  private final Map<String, Object> handover = new ConcurrentHashMap<>();
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private final ClassLoader loader;
+  private final Object server;
+
+  private Liberty(Path runtime, Path userFolder) throws IOException, ReflectiveOperationException {
+    URL jar = runtime.resolve("bin/tools/ws-server.jar").toUri().toURL();
+    loader = new URLClassLoader(new URL[] {jar}, ClassLoader.getSystemClassLoader());
+    Thread.currentThread().setContextClassLoader(loader);
+    Class<?> type = loader.loadClass(API + "ServerBuilder");
+    Object builder = type.getConstructor().newInstance();
+    type.getMethod("setName", String.class).invoke(builder, NAME);
+    type.getMethod("setUserDir", File.class).invoke(builder, userFolder.toFile());
+    server = type.getMethod("build").invoke(builder);
+  }
+
+  /** Returns once the gateway answers. {@code home} holds the runtime and the unpacked WAR. */
+  static Liberty start(Path home, Path data, String host, int port, int threads)
+      throws IOException, ReflectiveOperationException {
+    Path userFolder = data.resolve("liberty");
+    Path folder = Files.createDirectories(userFolder.resolve("servers").resolve(NAME));
+    writeIfChanged(folder.resolve("server.xml"), Product.resource(Liberty.class, "server.xml"));
+    Liberty liberty = new Liberty(home.resolve("wlp"), userFolder);
+    System.getProperties().put(Gateway.HANDOVER, liberty.handover);
+    Runtime.getRuntime().addShutdownHook(new Thread(liberty::stop, "connecta-stop"));
+    Map<String, String> properties = new HashMap<>();
+    properties.put("serve.host", host);
+    properties.put("serve.port", Integer.toString(port));
+    properties.put("serve.threads", Integer.toString(threads));
+    properties.put("serve.war", home.resolve("connecta").toString());
+    properties.put("command.port", "-1");
+    properties.put("com.ibm.ws.logging.log.directory", data.resolve("logs").toString());
+    properties.put("com.ibm.ws.logging.console.log.level", "OFF");
+    liberty.run("start", new Class<?>[] {Map.class, String[].class}, properties, new String[0]);
+    if (!liberty.handover.containsKey("drain")) {
+      throw new Refusal(
+          liberty.handover.getOrDefault("failure", "The server did not start")
+              + "\nThe log is "
+              + data.resolve("logs/messages.log"));
+    }
+    return liberty;
+  }
+
+  void awaitStop() throws InterruptedException {
+    stopped.await();
+  }
+
+  /** Drains while the port is still open, so that late requests hear why they are refused. */
+  private void stop() {
+    try {
+      if (handover.get("drain") instanceof Runnable drain) {
+        drain.run();
+      }
+      run("stop", new Class<?>[] {String[].class}, (Object) new String[0]);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    } finally {
+      stopped.countDown();
+    }
+  }
+
+  private void run(String command, Class<?>[] types, Object... arguments)
+      throws ReflectiveOperationException {
+    Method method = loader.loadClass(API + "Server").getMethod(command, types);
+    try {
+      ((Future<?>) method.invoke(server, arguments)).get();
+    } catch (InterruptedException | ExecutionException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Liberty keeps what it has resolved for as long as its configuration's date stays. */
+  private static void writeIfChanged(Path file, String text) throws IOException {
+    if (!Files.exists(file) || !Files.readString(file).equals(text)) {
+      Files.writeString(file, text);
+    }
+  }
+}

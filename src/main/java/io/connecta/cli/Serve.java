@@ -1,0 +1,126 @@
+package io.connecta.cli;
+
+import io.connecta.app.Deployment;
+import io.connecta.config.Settings;
+import io.connecta.config.Site;
+import io.connecta.lifecycle.Product;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "serve",
+    description = "Run the gateway in the foreground, on embedded Open Liberty.")
+final class Serve implements Callable<Integer> {
+  /** Threads beyond those that admission can occupy, so that health and pages always get one. */
+  private static final int SPARE_THREADS = 32;
+
+  @Spec CommandSpec spec = CommandSpec.create();
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "Default: ${DEFAULT-VALUE}, where a starter is written if need be.")
+  Path config = Starter.defaultConfig();
+
+  @Option(names = "--port", description = "Default: ${DEFAULT-VALUE}")
+  int port = 8787;
+
+  @Option(names = "--host", description = "The address to listen on. Default: ${DEFAULT-VALUE}")
+  String host = "127.0.0.1";
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      defaultValue = "${env:CONNECTA_DATA}",
+      description = "For the database and logs. Default: connecta-data, beside the configuration.")
+  @Nullable Path data;
+
+  @Override
+  public Integer call() throws IOException, ReflectiveOperationException, InterruptedException {
+    PrintWriter out = spec.commandLine().getOut();
+    boolean named = spec.commandLine().getParseResult().hasMatchedOption("--config");
+    if (!named && config.equals(Starter.CONFIG) && !Files.exists(config)) {
+      Starter.write(config);
+      out.println("Wrote a starter configuration with fresh secrets to " + config);
+    }
+    Settings settings = Deployment.load(config, System::getenv).settings();
+    Path folder = (data != null ? data : config.resolveSibling("connecta-data")).toAbsolutePath();
+    Starter.createPrivateFolder(folder);
+    try (FileChannel lock =
+        FileChannel.open(
+            folder.resolve("serve.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+      if (lock.tryLock() == null) {
+        throw new Refusal(
+            "Another gateway is using "
+                + folder
+                + "; stop it, or choose another folder with --data");
+      }
+      expectFreePort();
+      out.println("Starting Connecta EE " + Product.VERSION + " …");
+      System.setProperty("connecta.config", config.toAbsolutePath().toString());
+      System.setProperty("connecta.data", folder.toString());
+      Settings.Requests requests = settings.admission().requests();
+      int threads = requests.concurrency() + requests.maxQueueSize() + SPARE_THREADS;
+      Liberty liberty =
+          Liberty.start(Path.of(System.getProperty("connecta.home")), folder, host, port, threads);
+      out.println(welcome(settings, folder));
+      liberty.awaitStop();
+    }
+    return 0;
+  }
+
+  private void expectFreePort() {
+    if (port < 1 || port > 65_535) {
+      throw new Refusal("--port must be from 1 to 65535");
+    }
+    try (ServerSocket probe = new ServerSocket()) {
+      probe.bind(new InetSocketAddress(host, port));
+    } catch (IOException e) {
+      throw new Refusal(
+          "Cannot listen on "
+              + host
+              + " port "
+              + port
+              + " ("
+              + e.getMessage()
+              + "); choose another with --port or --host");
+    }
+  }
+
+  private String welcome(Settings settings, Path folder) {
+    Site site = new Site(settings);
+    site.listensOn(port, "");
+    boolean bearer = !settings.auth().bearer().isEmpty();
+    return """
+
+        Connecta EE is ready.
+          MCP endpoint  %1$s
+          Console       %2$s
+          Sign-in       %3$s in %4$s
+          Data and logs %5$s
+
+        Connect a client by adding this to its MCP settings:
+          { "mcpServers": { "connecta": { "type": "http", "url": "%1$s"%6$s } } }
+
+        Ctrl-C stops it."""
+        .formatted(
+            site.url("/mcp"),
+            site.url("/"),
+            bearer ? "the token is under auth.bearer" : "see auth",
+            config,
+            folder,
+            bearer ? ",\n      \"headers\": { \"Authorization\": \"Bearer <token>\" }" : "");
+  }
+}

@@ -1,0 +1,5 @@
+/** The command line. */
+@NullMarked
+package io.connecta.cli;
+
+import org.jspecify.annotations.NullMarked;

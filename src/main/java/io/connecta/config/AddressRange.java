@@ -1,0 +1,45 @@
+package io.connecta.config;
+
+import java.math.BigInteger;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.regex.Pattern;
+
+/** An IP address or a CIDR block, as {@code trustedProxies} lists them. */
+public record AddressRange(BigInteger network, int bits, int prefix) {
+  private static final Pattern LITERAL =
+      Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}|[\\da-fA-F]*:[\\da-fA-F:.]*");
+
+  static AddressRange read(Section section) {
+    return parse(section.text());
+  }
+
+  public static AddressRange parse(String text) {
+    String[] parts = text.split("/", 2);
+    byte[] address = bytesOf(parts[0]);
+    int bits = address.length * 8;
+    boolean validPrefix =
+        parts.length == 1 || (parts[1].matches("\\d{1,3}") && Integer.parseInt(parts[1]) <= bits);
+    Mistake.require(
+        bits > 0 && validPrefix, "", "must be an IP address or a block such as 10.0.0.0/8");
+    int prefix = parts.length == 1 ? bits : Integer.parseInt(parts[1]);
+    return new AddressRange(new BigInteger(1, address).shiftRight(bits - prefix), bits, prefix);
+  }
+
+  public boolean contains(String literal) {
+    byte[] address = bytesOf(literal.replaceAll("^\\[|%.*|]$", ""));
+    return address.length * 8 == bits
+        && new BigInteger(1, address).shiftRight(bits - prefix).equals(network);
+  }
+
+  /** Empty for anything but an address, so that no name is ever looked up. */
+  private static byte[] bytesOf(String literal) {
+    try {
+      return LITERAL.matcher(literal).matches()
+          ? InetAddress.getByName(literal).getAddress()
+          : new byte[0];
+    } catch (UnknownHostException e) {
+      return new byte[0];
+    }
+  }
+}

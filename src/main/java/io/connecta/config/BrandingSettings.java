@@ -1,0 +1,4 @@
+package io.connecta.config;
+
+/** The name and look of the operator pages. */
+public record BrandingSettings(@Default("Connecta") String productName) {}

@@ -1,0 +1,153 @@
+package io.connecta.config;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
+import org.snakeyaml.engine.v2.exceptions.ComposerException;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/** One configuration file while it is being read. It gathers mistakes so that all show at once. */
+public final class ConfigFile {
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)(}?)");
+  private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+  private final Path path;
+  private final Function<String, @Nullable String> variables;
+  private final Set<Finding> mistakes = new LinkedHashSet<>();
+  private final Set<Finding> warnings = new LinkedHashSet<>();
+  private final Section root;
+
+  public ConfigFile(Path path, Function<String, @Nullable String> variables) {
+    this.path = path;
+    this.variables = variables;
+    this.root = new Section(this, "", 1, compose(path));
+  }
+
+  /** Settings of our own, as opposed to a user's file. */
+  ConfigFile(String yaml) {
+    this.path = Path.of("built-in");
+    this.variables = name -> null;
+    this.root = new Section(this, "", 1, composer().composeString(yaml).orElse(null));
+  }
+
+  public Section root() {
+    return root;
+  }
+
+  /** Ends the reading: throws if there was a mistake, else returns the warnings. */
+  public List<String> finish() {
+    root.refuseUnknownKeys();
+    if (isMistaken()) {
+      throw new BadConfiguration(String.join("\n", lines(mistakes)));
+    }
+    return lines(warnings);
+  }
+
+  public boolean isMistaken() {
+    return !mistakes.isEmpty();
+  }
+
+  Path folder() {
+    return requireNonNull(path.toAbsolutePath().getParent());
+  }
+
+  void mistake(int line, String key, String problem) {
+    mistakes.add(new Finding(line, key, problem));
+  }
+
+  void warn(int line, String key, String problem) {
+    warnings.add(new Finding(line, key, problem));
+  }
+
+  /** Fills in {@code ${NAME}}. What a variable holds is never expanded again. */
+  String expand(String text) {
+    return VARIABLE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(valueOf(match)));
+  }
+
+  private String valueOf(MatchResult match) {
+    String name = match.group(1);
+    if (name == null) {
+      return "${";
+    }
+    Mistake.require(
+        NAME.matcher(name).matches() && !match.group(2).isEmpty(),
+        "",
+        "has a ${ that does not name a variable as ${NAME}; write $${ for a literal ${");
+    String value = variables.apply(name);
+    if (value == null) {
+      throw new Mistake("", "needs the environment variable " + name + ", which is not set");
+    }
+    return value;
+  }
+
+  private List<String> lines(Set<Finding> findings) {
+    return findings.stream()
+        .sorted(Comparator.comparingInt(Finding::line))
+        .map(f -> "%s, line %d: %s %s".formatted(path, f.line(), f.key(), f.problem()))
+        .toList();
+  }
+
+  private static Compose composer() {
+    return new Compose(
+        LoadSettings.builder()
+            .setSchema(new CoreSchema())
+            .setMaxAliasesForCollections(10_000)
+            .setCodePointLimit(64 << 20)
+            .build());
+  }
+
+  private static @Nullable Node compose(Path path) {
+    try (InputStream in = Files.newInputStream(path)) {
+      return composer().composeInputStream(in).orElse(null);
+    } catch (NoSuchFileException e) {
+      throw new BadConfiguration(path + " does not exist");
+    } catch (MarkedYamlEngineException e) {
+      int line = e.getProblemMark().map(Mark::getLine).orElse(0) + 1;
+      throw new BadConfiguration("%s, line %d: not valid YAML: %s".formatted(path, line, cause(e)));
+    } catch (IOException | YamlEngineException e) {
+      throw new BadConfiguration(
+          path
+              + (e.getCause() instanceof CharacterCodingException
+                  ? " is not UTF-8 text; save it as UTF-8"
+                  : " cannot be read as a text file"));
+    }
+  }
+
+  /** The parser's own words can quote the file, and so a secret. These never do. */
+  private static String cause(MarkedYamlEngineException e) {
+    String problem = String.valueOf(e.getProblem());
+    if (problem.contains("TAB")) {
+      return "a tab is used for indentation; use spaces";
+    }
+    if (problem.contains("escape")) {
+      return "a backslash in double quotes starts an escape; use single quotes for such a value";
+    }
+    if (e instanceof ComposerException && problem.contains("document")) {
+      return "the file holds more than one document";
+    }
+    return "check the indentation, brackets and quotes here; a value that holds ': ', ${NAME}"
+        + " inside brackets, or starts with one of * & ! @ % needs quotes";
+  }
+
+  private record Finding(int line, String key, String problem) {}
+}

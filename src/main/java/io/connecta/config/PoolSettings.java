@@ -1,0 +1,6 @@
+package io.connecta.config;
+
+import java.util.Set;
+
+/** A narrower endpoint, {@code /mcp/<name>}, for the listed subjects and groups. */
+public record PoolSettings(Set<String> tools, Set<String> subjects, Set<String> groups) {}

@@ -1,0 +1,28 @@
+package io.connecta.connector;
+
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who is calling.
+ *
+ * @param name what access rules call this caller
+ * @param subject the owner of stashed results and paused runs; distinct per kind of credential
+ * @param principal the owner of personal credentials; only people and their own tokens have one
+ * @param person whether this is a person who signed in, and so may manage things
+ */
+public record Caller(
+    Actor actor,
+    String name,
+    String subject,
+    Set<String> groups,
+    @Nullable String principal,
+    boolean person) {
+
+  /** The gateway itself, when it lists a Java connector's tools at start-up. */
+  public static final Caller GATEWAY =
+      new Caller(new Actor("gateway", "gateway", null), "", "gateway", Set.of(), null, false);
+
+  /** How a caller appears in activity and in an artifact's history. */
+  public record Actor(String kind, String id, @Nullable String namespace) {}
+}

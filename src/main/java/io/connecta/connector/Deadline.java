@@ -1,0 +1,130 @@
+package io.connecta.connector;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * When work has to stop: at an instant, or earlier if it is cancelled.
+ *
+ * <p>Threads are never interrupted, because an interrupt closes the embedded database's file.
+ * Blocking work either waits through {@link #await} or says in {@link #onEnd} how to abort it.
+ */
+public final class Deadline {
+  private final ScheduledExecutorService timer;
+  private final @Nullable Deadline parent;
+  private final long endNanos;
+  private final List<Runnable> watchers = new ArrayList<>(2); // guarded by itself
+  private volatile boolean cancelled;
+
+  private Deadline(ScheduledExecutorService timer, @Nullable Deadline parent, long millis) {
+    this.timer = timer;
+    this.parent = parent;
+    // Halved so that differences of instants cannot overflow.
+    long nanos = Math.min(TimeUnit.MILLISECONDS.toNanos(millis), Long.MAX_VALUE / 2);
+    this.endNanos =
+        System.nanoTime() + (parent == null ? nanos : Math.min(nanos, parent.remainingNanos()));
+  }
+
+  public static Deadline after(long millis, ScheduledExecutorService timer) {
+    return new Deadline(timer, null, millis);
+  }
+
+  /** A deadline that ends with this one or sooner, and can be cancelled on its own. */
+  public Deadline within(long millis) {
+    return new Deadline(timer, this, millis);
+  }
+
+  /** Milliseconds left, rounded up; zero once the time has passed. */
+  public long remainingMillis() {
+    return Math.max(0, (remainingNanos() + 999_999) / 1_000_000);
+  }
+
+  public boolean isCancelled() {
+    return cancelled || (parent != null && parent.isCancelled());
+  }
+
+  public boolean hasEnded() {
+    return isCancelled() || remainingNanos() <= 0;
+  }
+
+  /** Throws {@link #failure} if this has ended. */
+  public void check() {
+    if (hasEnded()) {
+      throw failure();
+    }
+  }
+
+  /** What to report for work that this deadline stopped. */
+  public Failure failure() {
+    return isCancelled()
+        ? new Failure(ErrorCode.CANCELLED, "The call was cancelled.")
+        : new Failure(ErrorCode.TIMEOUT, "The call did not finish before its deadline.");
+  }
+
+  public void cancel() {
+    List<Runnable> waiting;
+    synchronized (watchers) {
+      cancelled = true;
+      waiting = List.copyOf(watchers);
+    }
+    waiting.forEach(Runnable::run);
+  }
+
+  /** Runs a quick action once when this ends, unless the watch is closed first. */
+  public Watch onEnd(Runnable action) {
+    AtomicBoolean spent = new AtomicBoolean();
+    Runnable once =
+        () -> {
+          if (spent.compareAndSet(false, true)) {
+            action.run();
+          }
+        };
+    eachLineage(list -> list.add(once));
+    ScheduledFuture<?> alarm = timer.schedule(once, remainingNanos(), TimeUnit.NANOSECONDS);
+    if (isCancelled()) {
+      once.run();
+    }
+    return () -> {
+      spent.set(true);
+      alarm.cancel(false);
+      eachLineage(list -> list.remove(once));
+    };
+  }
+
+  /** Waits for a result until this ends. Giving up leaves the future itself untouched. */
+  public <T> T await(CompletableFuture<T> future) {
+    CompletableFuture<T> mine = future.copy();
+    try (Watch ignored =
+        mine.isDone() ? () -> {} : onEnd(() -> mine.completeExceptionally(failure()))) {
+      return mine.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  private long remainingNanos() {
+    return endNanos - System.nanoTime();
+  }
+
+  private void eachLineage(Consumer<List<Runnable>> change) {
+    for (Deadline each = this; each != null; each = each.parent) {
+      synchronized (each.watchers) {
+        change.accept(each.watchers);
+      }
+    }
+  }
+
+  /** Withdraws an action given to {@link #onEnd}. */
+  public interface Watch extends AutoCloseable {
+    @Override
+    void close();
+  }
+}

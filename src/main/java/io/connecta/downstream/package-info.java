@@ -1,0 +1,5 @@
+/** What the kinds of connector have in common. */
+@NullMarked
+package io.connecta.downstream;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,25 @@
+package io.connecta.http;
+
+import io.connecta.connector.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/** An answer whose body has not been read yet. */
+public interface Response {
+  int status();
+
+  @Nullable String header(String name);
+
+  /**
+   * The decompressed body. Reading past the limit throws a {@code connector_call_failed} failure.
+   */
+  InputStream body(long maxBytes);
+
+  byte[] bytes(int maxBytes) throws IOException;
+
+  /**
+   * The failure that this status stands for, with {@code Retry-After}; in doubt for 408 and 5xx.
+   */
+  Failure failure(String message);
+}

@@ -1,0 +1,143 @@
+package io.connecta.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Collection;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamWriteConstraints;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.util.JsonRecyclerPools;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Reads and writes JSON without changing it: every number keeps the digits it came with. Reading
+ * throws {@link JacksonException}, whose message may quote the input and so must not be passed on.
+ */
+public final class Json {
+  /** The deepest nesting accepted from a client or a downstream. */
+  public static final int MAX_DEPTH = 256;
+
+  /** For binding records and streaming. Trees are read by {@link #parse}. */
+  public static final JsonMapper MAPPER =
+      new JsonMapper(
+          JsonFactory.builder()
+              .recyclerPool(JsonRecyclerPools.newConcurrentDequePool())
+              .streamReadConstraints(
+                  StreamReadConstraints.builder()
+                      .maxNestingDepth(2 * MAX_DEPTH)
+                      .maxStringLength(Integer.MAX_VALUE)
+                      .maxNameLength(Integer.MAX_VALUE)
+                      .build())
+              .streamWriteConstraints(
+                  StreamWriteConstraints.builder().maxNestingDepth(2 * MAX_DEPTH).build())
+              .build());
+
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return NODES.objectNode();
+  }
+
+  public static ArrayNode array() {
+    return NODES.arrayNode();
+  }
+
+  public static ArrayNode array(Collection<String> texts) {
+    ArrayNode array = NODES.arrayNode(texts.size());
+    texts.forEach(array::add);
+    return array;
+  }
+
+  public static JsonNode parse(byte[] json) {
+    return whole(MAPPER.createParser(json), MAX_DEPTH);
+  }
+
+  public static JsonNode parse(byte[] json, int offset, int length) {
+    return whole(MAPPER.createParser(json, offset, length), MAX_DEPTH);
+  }
+
+  public static JsonNode parse(String json) {
+    return whole(MAPPER.createParser(json), MAX_DEPTH);
+  }
+
+  /** Reads what we wrote ourselves, where an envelope may add levels to an accepted value. */
+  public static JsonNode parseStored(byte[] json) {
+    return whole(MAPPER.createParser(json), 2 * MAX_DEPTH);
+  }
+
+  /** The value that a text holds, or null if it is not JSON. */
+  public static @Nullable JsonNode tryParse(String text) {
+    try {
+      return parse(text);
+    } catch (JacksonException e) {
+      return null;
+    }
+  }
+
+  public static byte[] bytes(JsonNode value) {
+    return MAPPER.writeValueAsBytes(value);
+  }
+
+  public static String text(JsonNode value) {
+    return new String(bytes(value), UTF_8);
+  }
+
+  private static JsonNode whole(JsonParser source, int levels) {
+    try (JsonParser parser = source) {
+      JsonNode value = read(parser, parser.nextToken(), levels);
+      if (parser.nextToken() != null) {
+        throw new StreamReadException(parser, "Text follows the value");
+      }
+      return value;
+    }
+  }
+
+  private static JsonNode read(JsonParser parser, @Nullable JsonToken token, int levels) {
+    if (token == null || (levels == 0 && token.isStructStart())) {
+      throw new StreamReadException(parser, token == null ? "No value" : "Nested too deep");
+    }
+    return switch (token) {
+      case START_OBJECT -> {
+        ObjectNode object = object();
+        for (String name; (name = parser.nextName()) != null; ) {
+          object.set(name, read(parser, parser.nextToken(), levels - 1));
+        }
+        yield object;
+      }
+      case START_ARRAY -> {
+        ArrayNode array = array();
+        for (JsonToken next; (next = parser.nextToken()) != JsonToken.END_ARRAY; ) {
+          array.add(read(parser, next, levels - 1));
+        }
+        yield array;
+      }
+      case VALUE_STRING -> NODES.stringNode(parser.getString());
+      case VALUE_NUMBER_INT -> integer(parser);
+      case VALUE_NUMBER_FLOAT -> ExactNumber.read(parser);
+      case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(token == JsonToken.VALUE_TRUE);
+      default -> NODES.nullNode();
+    };
+  }
+
+  private static JsonNode integer(JsonParser parser) {
+    return switch (parser.getNumberType()) {
+      case INT ->
+          parser.getIntValue() == 0 && parser.getStringLength() > 1
+              ? ExactNumber.read(parser) // -0
+              : NODES.numberNode(parser.getIntValue());
+      case LONG -> NODES.numberNode(parser.getLongValue());
+      default -> NODES.numberNode(parser.getBigIntegerValue());
+    };
+  }
+}

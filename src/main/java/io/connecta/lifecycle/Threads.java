@@ -1,0 +1,51 @@
+package io.connecta.lifecycle;
+
+import io.connecta.connector.Deadline;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Threads for work that waits: host calls, catalog refreshes, readers of child processes.
+ *
+ * <p>They come from the server's managed thread factory but from a pool of our own, which grows on
+ * demand. Servers bound their default executors or share them with requests, and there a waiting
+ * request could starve the very work it waits for. Admission is what bounds this pool.
+ */
+public final class Threads implements Executor, AutoCloseable {
+  private final ExecutorService pool;
+  private final ScheduledThreadPoolExecutor timer;
+
+  public Threads(ThreadFactory factory) {
+    pool = Executors.newCachedThreadPool(factory);
+    timer = new ScheduledThreadPoolExecutor(1, factory);
+    timer.setRemoveOnCancelPolicy(true);
+    timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    // With a tick always at the head of its queue, setting a distant alarm never wakes the timer.
+    var unused = timer.scheduleWithFixedDelay(() -> {}, 1, 1, TimeUnit.SECONDS);
+  }
+
+  @Override
+  public void execute(Runnable work) {
+    pool.execute(work);
+  }
+
+  /** For alarms whose action is quick and never blocks. */
+  public ScheduledExecutorService timer() {
+    return timer;
+  }
+
+  public Deadline deadline(long millis) {
+    return Deadline.after(millis, timer);
+  }
+
+  @Override
+  public void close() {
+    pool.shutdown();
+    timer.shutdown();
+  }
+}

@@ -1,0 +1,191 @@
+package io.connecta.mcp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.admission.Admission;
+import io.connecta.admission.Permit;
+import io.connecta.catalog.Scope;
+import io.connecta.catalog.Scopes;
+import io.connecta.config.Settings;
+import io.connecta.connector.Caller;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.identity.Authenticator;
+import io.connecta.json.Json;
+import io.connecta.json.Mcp;
+import io.connecta.lifecycle.Faults;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Serves {@code /mcp} and {@code /mcp/<pool>}: admit, authenticate, open the scope, answer. It is a
+ * servlet and not a JAX-RS resource because every call passes here, and JAX-RS adds up to 0.2 ms.
+ */
+@Service
+public final class McpServlet extends HttpServlet {
+  private static final long serialVersionUID = 1L;
+  private static final Logger LOG = Logger.getLogger(McpServlet.class.getName());
+
+  private final transient Admission admission;
+  private final transient Authenticator authenticator;
+  private final transient Scopes scopes;
+  private final transient Methods methods;
+  private final transient Settings.Requests limits;
+
+  @Inject
+  McpServlet(
+      Admission admission,
+      Authenticator authenticator,
+      Scopes scopes,
+      Methods methods,
+      Settings settings) {
+    this.admission = admission;
+    this.authenticator = authenticator;
+    this.scopes = scopes;
+    this.methods = methods;
+    this.limits = settings.admission().requests();
+  }
+
+  @Override
+  protected void service(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    Permit permit;
+    try {
+      permit = admission.requests().acquire(admission.deadline(Long.MAX_VALUE));
+    } catch (Failure refusal) {
+      refuse(response, refusal);
+      return;
+    }
+    Deadline deadline = admission.deadline(limits.maxDurationMs());
+    // A client that stalls may keep its thread past the deadline, but not its permit.
+    try (permit;
+        Deadline.Watch ignored = deadline.onEnd(() -> releaseIfOverdue(permit, deadline))) {
+      serve(request, response, deadline);
+    }
+  }
+
+  private static void releaseIfOverdue(Permit permit, Deadline deadline) {
+    if (!deadline.isCancelled()) {
+      permit.close();
+    }
+  }
+
+  private void serve(HttpServletRequest request, HttpServletResponse response, Deadline deadline)
+      throws IOException {
+    JsonNode id = NullNode.instance;
+    try {
+      Scope scope = openScope(request, response);
+      if (scope == null) {
+        return;
+      }
+      Message message = Message.parse(body(request, response, deadline));
+      id = message.id();
+      if (!message.expectsAnswer()) {
+        response.setStatus(202);
+        return;
+      }
+      ObjectNode result =
+          message.isModern(request::getHeader)
+              ? methods.modern(message, scope, deadline)
+              : methods.legacy(message, scope, deadline);
+      send(response, 200, Json.object().put("jsonrpc", "2.0").set("id", id).set("result", result));
+    } catch (RpcError error) {
+      send(response, error.status(), error.toMessage(id));
+    } catch (Failure outage) {
+      send(
+          response,
+          503,
+          new RpcError(503, Mcp.INTERNAL_ERROR, outage.getMessage())
+              .withData(outage.toJson())
+              .toMessage(id));
+    } catch (RuntimeException e) {
+      Faults.log(LOG, "An MCP request failed", e);
+      send(response, 500, new RpcError(500, Mcp.INTERNAL_ERROR, "Internal error.").toMessage(id));
+    }
+  }
+
+  /** Null once the request has been refused. An unknown pool and a forbidden one look alike. */
+  private @Nullable Scope openScope(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    String path = request.getPathInfo();
+    String pool =
+        path == null || path.length() < 2
+            ? null
+            : path.substring(1, path.length() - (path.endsWith("/") ? 1 : 0));
+    Caller caller = authenticator.forMcp(request);
+    if (caller == null) {
+      response.setHeader("WWW-Authenticate", authenticator.challenge(pool));
+      send(response, 401, Json.object().put("error", "unauthorized"));
+      return null;
+    }
+    String query = request.getQueryString();
+    Scope scope =
+        query != null && query.matches("(.*&)?toolkit([=&].*)?") ? null : scopes.open(caller, pool);
+    if (scope == null) {
+      send(response, 404, Json.object().put("error", "not found"));
+    }
+    return scope;
+  }
+
+  private byte[] body(HttpServletRequest request, HttpServletResponse response, Deadline deadline)
+      throws IOException {
+    if (!request.getMethod().equals("POST")) {
+      response.setHeader("Allow", "POST, OPTIONS");
+      throw new RpcError(405, Mcp.INVALID_REQUEST, "Send each message in a POST.");
+    }
+    String type = requireNonNullElse(request.getContentType(), "");
+    if (!type.split(";", 2)[0].strip().equalsIgnoreCase("application/json")) {
+      throw new RpcError(415, Mcp.INVALID_REQUEST, "Content-Type must be application/json.");
+    }
+    long declared = request.getContentLengthLong();
+    int max = limits.maxBodyBytes();
+    byte[] body =
+        declared > max
+            ? null
+            : request.getInputStream().readNBytes(declared < 0 ? max + 1 : (int) declared);
+    if (body == null || body.length > max) {
+      throw new RpcError(413, Mcp.INVALID_REQUEST, "The body is larger than " + max + " bytes.");
+    }
+    if (deadline.remainingMillis() == 0) {
+      throw RpcError.tooLong();
+    }
+    return body;
+  }
+
+  private void refuse(HttpServletResponse response, Failure refusal) throws IOException {
+    boolean overloaded = refusal.code() == ErrorCode.RATE_LIMITED;
+    ObjectNode data =
+        Json.object()
+            .put("code", overloaded ? "server_overloaded" : "server_shutting_down")
+            .put("retryable", overloaded);
+    if (overloaded) {
+      data.put("retryAfterMs", limits.retryAfterMs());
+      response.setHeader(
+          "Retry-After", Long.toString(Math.max(1, (limits.retryAfterMs() + 999L) / 1000)));
+    }
+    int code = overloaded ? RpcError.OVERLOADED : RpcError.SHUTTING_DOWN;
+    send(
+        response,
+        503,
+        new RpcError(503, code, refusal.getMessage()).withData(data).toMessage(NullNode.instance));
+  }
+
+  private static void send(HttpServletResponse response, int status, ObjectNode message)
+      throws IOException {
+    byte[] body = Json.bytes(message);
+    response.setStatus(status);
+    response.setContentType("application/json");
+    response.setContentLength(body.length);
+    response.getOutputStream().write(body);
+  }
+}

@@ -1,0 +1,103 @@
+package io.connecta.mcp;
+
+import io.connecta.connector.Failure;
+import io.connecta.json.Json;
+import io.connecta.json.Mcp;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.NullNode;
+
+/** One inbound JSON-RPC message. Its id is a JSON null when it expects no answer. */
+record Message(JsonNode id, String method, JsonNode params) {
+  private static final List<String> VERSIONS =
+      Stream.concat(Stream.of(Mcp.MODERN), Mcp.LEGACY.stream()).toList();
+
+  static Message parse(byte[] body) {
+    JsonNode json;
+    try {
+      json = Json.parse(body);
+    } catch (JacksonException e) {
+      throw new RpcError(
+          400,
+          Mcp.PARSE_ERROR,
+          "The body is not JSON, or is nested deeper than " + Json.MAX_DEPTH + " levels.");
+    }
+    JsonNode id = json.path("id");
+    JsonNode params = json.path("params");
+    boolean response =
+        !json.has("method") && json.has("id") && (json.has("result") || json.has("error"));
+    boolean call =
+        json.path("method").isString()
+            && (id.isMissingNode() || id.isString() || id.isNumber())
+            && (params.isMissingNode() || params.isNull() || params.isObject());
+    if (!json.path("jsonrpc").stringValue("").equals("2.0") || !(call || response)) {
+      throw new RpcError(400, Mcp.INVALID_REQUEST, "The body must be one JSON-RPC 2.0 message.");
+    }
+    return new Message(
+        response || id.isMissingNode() ? NullNode.instance : id,
+        json.path("method").stringValue(""),
+        params);
+  }
+
+  static ArrayNode supportedVersions() {
+    return Json.array(VERSIONS);
+  }
+
+  boolean expectsAnswer() {
+    return !id.isNull();
+  }
+
+  /** Tells the era of a request, and refuses one whose version, metadata or headers are wrong. */
+  boolean isModern(Function<String, @Nullable String> headers) {
+    JsonNode meta = params.path("_meta");
+    String inHeader = headers.apply(Mcp.VERSION_HEADER);
+    String inBody = meta.path(Mcp.META_VERSION).stringValue(null);
+    if (inHeader != null && inBody != null && !inHeader.equals(inBody)) {
+      throw mismatch(Mcp.VERSION_HEADER);
+    }
+    String version = inHeader != null ? inHeader : inBody;
+    if (version == null || Mcp.LEGACY.contains(version)) {
+      return false;
+    }
+    if (!version.equals(Mcp.MODERN)) {
+      throw new RpcError(400, Mcp.UNSUPPORTED_VERSION, "Unsupported protocol version.")
+          .withData(
+              Json.object()
+                  .set("supported", supportedVersions())
+                  .put("requested", Failure.quote(version)));
+    }
+    if (inBody == null || !meta.path(Mcp.META_CAPABILITIES).isObject()) {
+      throw new RpcError(
+          400,
+          Mcp.INVALID_PARAMS,
+          "params._meta needs "
+              + (inBody == null ? Mcp.META_VERSION : Mcp.META_CAPABILITIES)
+              + ".");
+    }
+    if (inHeader == null) {
+      throw mismatch(Mcp.VERSION_HEADER);
+    }
+    expectHeader(headers, Mcp.METHOD_HEADER, method);
+    if (method.equals("tools/call") && params.path("name").isString()) {
+      expectHeader(headers, Mcp.NAME_HEADER, params.get("name").stringValue());
+    }
+    return true;
+  }
+
+  private static void expectHeader(
+      Function<String, @Nullable String> headers, String name, String value) {
+    if (!value.equals(Mcp.decodeHeader(headers.apply(name)))) {
+      throw mismatch(name);
+    }
+  }
+
+  private static RpcError mismatch(String header) {
+    return new RpcError(
+        400, Mcp.HEADER_MISMATCH, "The " + header + " header is missing or differs from the body.");
+  }
+}

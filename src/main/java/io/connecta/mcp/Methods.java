@@ -1,0 +1,81 @@
+package io.connecta.mcp;
+
+import io.connecta.catalog.Scope;
+import io.connecta.connector.Deadline;
+import io.connecta.json.Json;
+import io.connecta.json.Mcp;
+import io.connecta.lifecycle.Product;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The protocol's methods, in both eras. Nothing is remembered between requests. */
+@Service
+final class Methods {
+  private static final String INSTRUCTIONS =
+      Product.resource(Methods.class, "instructions.txt").strip();
+  private static final int LIST_TTL_MS = 3_600_000;
+  private static final ObjectNode SERVER =
+      Json.object().put("name", Product.NAME).put("version", Product.VERSION);
+  private static final ObjectNode META = Json.object().set(Mcp.META_SERVER, SERVER);
+  private static final ObjectNode CAPABILITIES = Json.object().set("tools", Json.object());
+
+  private final ToolList list;
+  private final Tools tools;
+
+  @Inject
+  Methods(ToolList list, Tools tools) {
+    this.list = list;
+    this.tools = tools;
+  }
+
+  ObjectNode modern(Message request, Scope scope, Deadline deadline) {
+    ObjectNode result =
+        switch (request.method()) {
+          case "tools/call" -> call(request, scope, deadline);
+          case "tools/list" -> cacheable(list.of(scope.view()));
+          case "server/discover" ->
+              cacheable(introduction().set("supportedVersions", Message.supportedVersions()));
+          default -> throw unknownMethod(404);
+        };
+    result.put("resultType", "complete");
+    return result.get("_meta") instanceof ObjectNode relayed
+        ? result.set("_meta", Json.object().setAll(relayed).setAll(META))
+        : result.set("_meta", META);
+  }
+
+  ObjectNode legacy(Message request, Scope scope, Deadline deadline) {
+    return switch (request.method()) {
+      case "tools/call" -> call(request, scope, deadline);
+      case "tools/list" -> list.of(scope.view());
+      case "ping" -> Json.object();
+      case "initialize" -> {
+        String asked = request.params().path("protocolVersion").stringValue("");
+        yield introduction()
+            .put("protocolVersion", Mcp.LEGACY.contains(asked) ? asked : Mcp.LEGACY.get(0))
+            .set("serverInfo", SERVER);
+      }
+      default -> throw unknownMethod(200);
+    };
+  }
+
+  private ObjectNode call(Message request, Scope scope, Deadline deadline) {
+    JsonNode params = request.params();
+    return tools.call(
+        params.path("name").stringValue(""), params.path("arguments"), scope, deadline);
+  }
+
+  private static ObjectNode introduction() {
+    return Json.object().set("capabilities", CAPABILITIES).put("instructions", INSTRUCTIONS);
+  }
+
+  private static ObjectNode cacheable(ObjectNode result) {
+    return result.put("ttlMs", LIST_TTL_MS).put("cacheScope", "private");
+  }
+
+  private static RpcError unknownMethod(int status) {
+    return new RpcError(
+        status, Mcp.METHOD_NOT_FOUND, "Method not found; this server offers tools only.");
+  }
+}

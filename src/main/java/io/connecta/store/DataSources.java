@@ -1,0 +1,39 @@
+package io.connecta.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Pools for deployments whose server offers no datasource. */
+public final class DataSources {
+  /** A caller should hear of an outage well within its own deadline. */
+  private static final long CONNECT_TIMEOUT_MS = 3_000;
+
+  private DataSources() {}
+
+  /** The gateway closes the file itself, after the last activity is flushed. */
+  public static HikariDataSource embedded(Path folder) {
+    String file = folder.toAbsolutePath().resolve("connecta").toString();
+    return pooled(
+        "jdbc:h2:file:" + file + ";DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=10000;TRACE_LEVEL_FILE=0",
+        "sa",
+        "");
+  }
+
+  public static HikariDataSource pooled(
+      String url, @Nullable String user, @Nullable String password) {
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("connecta");
+    config.setDriverClassName(
+        url.startsWith("jdbc:h2:") ? "org.h2.Driver" : "org.postgresql.Driver");
+    config.setJdbcUrl(url);
+    config.setUsername(user);
+    config.setPassword(password);
+    config.setMaximumPoolSize(16);
+    config.setMinimumIdle(2);
+    config.setConnectionTimeout(CONNECT_TIMEOUT_MS);
+    config.setValidationTimeout(CONNECT_TIMEOUT_MS / 2);
+    return new HikariDataSource(config);
+  }
+}

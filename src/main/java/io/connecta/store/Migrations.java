@@ -1,0 +1,71 @@
+package io.connecta.store;
+
+import io.connecta.lifecycle.Product;
+import java.io.Reader;
+import java.io.StringReader;
+import java.util.Collection;
+import java.util.List;
+import javax.sql.DataSource;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.ResourceProvider;
+import org.flywaydb.core.api.resource.LoadableResource;
+import org.jspecify.annotations.Nullable;
+
+/** Brings the tables up to date. Flyway's lock lets replicas that start together migrate once. */
+record Migrations(List<String> scripts) implements ResourceProvider {
+  void apply(DataSource source) {
+    Flyway.configure(Migrations.class.getClassLoader())
+        .dataSource(source)
+        .resourceProvider(this)
+        .skipDefaultCallbacks(true)
+        .javaMigrationClassProvider(List::of)
+        .load()
+        .migrate();
+  }
+
+  @Override
+  public @Nullable LoadableResource getResource(String name) {
+    return scripts.contains(name) ? new Script(name) : null;
+  }
+
+  @Override
+  public Collection<LoadableResource> getResources(String prefix, String[] suffixes) {
+    return scripts.stream()
+        .filter(name -> name.startsWith(prefix))
+        .<LoadableResource>map(Script::new)
+        .toList();
+  }
+
+  private static final class Script extends LoadableResource {
+    private final String name;
+
+    Script(String name) {
+      this.name = name;
+    }
+
+    @Override
+    public Reader read() {
+      return new StringReader(Product.resource(Migrations.class, getAbsolutePath()));
+    }
+
+    @Override
+    public String getAbsolutePath() {
+      return "/db/migration/" + name;
+    }
+
+    @Override
+    public String getAbsolutePathOnDisk() {
+      return getAbsolutePath();
+    }
+
+    @Override
+    public String getFilename() {
+      return name;
+    }
+
+    @Override
+    public String getRelativePath() {
+      return name;
+    }
+  }
+}

@@ -1,0 +1,23 @@
+# Connecta EE. This file holds secrets: keep it private, or move them to the environment as "${NAME}".
+# It is read at start-up. "connecta check" validates it, and docs/configuration.md lists every key.
+
+auth:
+  bearer:
+    - subject: agent
+      token: "@TOKEN@"
+
+connectors:
+  # A made-up shop with two reads and a write. Remove it once you have connectors of your own.
+  sample:
+    type: sample
+
+  # docs:
+  #   type: mcp
+  #   url: https://mcp.example.com/mcp
+  #   description: What an agent can find there
+
+# The block from a desktop client's settings works as it is:
+# mcpServers:
+#   files:
+#     command: npx
+#     args: ["-y", "@modelcontextprotocol/server-filesystem", "/path/to/share"]

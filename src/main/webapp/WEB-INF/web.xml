@@ -1,0 +1,6 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<web-app xmlns="https://jakarta.ee/xml/ns/jakartaee" version="6.0">
+  <display-name>Connecta EE</display-name>
+  <!-- No library contributes to the application, so none is scanned. -->
+  <absolute-ordering/>
+</web-app>

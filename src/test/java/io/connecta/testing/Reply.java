@@ -1,0 +1,32 @@
+package io.connecta.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.connecta.json.Json;
+import tools.jackson.databind.JsonNode;
+
+/** An MCP tool result. */
+public record Reply(JsonNode json) {
+  /** The first text block. */
+  public String text() {
+    return json.at("/content/0/text").asString();
+  }
+
+  public boolean failed() {
+    return json.path("isError").booleanValue(false);
+  }
+
+  /** Asserts success, and gives the structured content or else the first block's JSON. */
+  public JsonNode value() {
+    assertThat(failed()).as("failed: %s", json).isFalse();
+    return json.has("structuredContent") ? json.get("structuredContent") : Json.parse(text());
+  }
+
+  /** Asserts a failure with this code, and gives its error object. */
+  public JsonNode error(String code) {
+    assertThat(failed()).as("succeeded: %s", json).isTrue();
+    JsonNode error = json.at("/structuredContent/error");
+    assertThat(error.path("code").asString()).as("%s", error).isEqualTo(code);
+    return error;
+  }
+}

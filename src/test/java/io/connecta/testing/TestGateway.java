@@ -1,0 +1,306 @@
+package io.connecta.testing;
+
+import static java.util.Objects.requireNonNull;
+
+import io.connecta.admission.Admission;
+import io.connecta.app.Deployment;
+import io.connecta.catalog.Plan;
+import io.connecta.catalog.Scope;
+import io.connecta.catalog.Scopes;
+import io.connecta.config.Settings;
+import io.connecta.connector.Caller;
+import io.connecta.connector.Connector;
+import io.connecta.connector.Deadline;
+import io.connecta.json.Json;
+import io.connecta.json.Text;
+import io.connecta.lifecycle.Chore;
+import io.connecta.lifecycle.Lifecycle;
+import io.connecta.lifecycle.Service;
+import io.connecta.lifecycle.Threads;
+import io.connecta.mcp.Tools;
+import io.connecta.sandbox.WorkerClasspath;
+import io.connecta.store.Database;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Any;
+import jakarta.enterprise.inject.Default;
+import jakarta.enterprise.inject.literal.NamedLiteral;
+import jakarta.enterprise.inject.spi.AfterBeanDiscovery;
+import jakarta.enterprise.inject.spi.Extension;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.jboss.weld.environment.se.Weld;
+import org.jboss.weld.environment.se.WeldContainer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The gateway in this JVM, below its HTTP doors: the real beans, database, sandbox and outgoing
+ * HTTP, with a clock that the test moves. Chores are not scheduled; {@link #runChores} runs them.
+ */
+public final class TestGateway implements AutoCloseable {
+  /** Put first in a configuration that does not care about authentication. */
+  public static final String AUTH =
+      "auth: { bearer: [{ subject: bot, token: token-of-the-bot-0123456789 }] }\n";
+
+  public static final Caller BOT = bearer("bot");
+
+  private static final Logger LIBRARIES = quiet();
+  private static final Class<?>[] SERVICES = services();
+
+  private final Builder parts;
+  private final Threads threads = new Threads(TestGateway::daemon);
+  private final WeldContainer beans;
+
+  private TestGateway(Builder parts) {
+    this.parts = parts;
+    Deployment deployment = load(parts.yaml, parts.variables);
+    beans =
+        new Weld(Text.randomId())
+            .disableDiscovery()
+            .skipShutdownHook()
+            .addBeanClasses(SERVICES)
+            .addExtension(new Supplies(deployment, parts, threads))
+            .initialize();
+    try {
+      get(Database.class);
+      fire(new Lifecycle.Starting());
+      get(Tools.class);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
+  public static TestGateway start(String yaml) {
+    return with(yaml).start();
+  }
+
+  public static Builder with(String yaml) {
+    return new Builder(yaml);
+  }
+
+  /** Reads a configuration as {@code check} does, without starting anything. */
+  public static Deployment load(String yaml, Map<String, String> variables) {
+    try {
+      Path file = Files.writeString(Files.createTempFile("connecta", ".yaml"), yaml);
+      try {
+        return Deployment.load(file, variables::get);
+      } finally {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static Caller bearer(String name, String... groups) {
+    return new Caller(
+        new Caller.Actor("bearer", name, null),
+        name,
+        "bearer:" + name,
+        Set.of(groups),
+        null,
+        false);
+  }
+
+  public <T> T get(Class<T> type) {
+    return beans.select(type).get();
+  }
+
+  public TestClock clock() {
+    return parts.clock;
+  }
+
+  public TestDatabase database() {
+    return parts.database;
+  }
+
+  public Deadline deadline() {
+    return get(Admission.class).deadline(120_000);
+  }
+
+  public Scope scope(Caller caller) {
+    return get(Scopes.class).open(caller);
+  }
+
+  public Agent as(Caller caller, @Nullable String pool) {
+    return (name, arguments) -> {
+      Scope scope = requireNonNull(get(Scopes.class).open(caller, pool), "the pool refuses");
+      return new Reply(
+          Json.parseStored(Json.bytes(get(Tools.class).call(name, arguments, scope, deadline()))));
+    };
+  }
+
+  public Agent agent() {
+    return as(BOT, null);
+  }
+
+  public void runChores() {
+    beans.select(Chore.class).stream()
+        .filter(chore -> !chore.period().isZero())
+        .forEach(Chore::run);
+  }
+
+  public void fire(Object event) {
+    beans.getBeanManager().getEvent().fire(event);
+  }
+
+  @Override
+  public void close() {
+    if (!beans.isRunning()) {
+      return;
+    }
+    try {
+      fire(new Lifecycle.Draining());
+      fire(new Lifecycle.Closing());
+    } finally {
+      beans.shutdown();
+      threads.close();
+      if (parts.ownsDatabase) {
+        parts.database.close();
+      }
+    }
+  }
+
+  private static Thread daemon(Runnable work) {
+    Thread thread = new Thread(work);
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private static Logger quiet() {
+    Logger root = Logger.getLogger("");
+    root.setLevel(Level.WARNING);
+    return root;
+  }
+
+  /** Every service but those that need an application server. */
+  private static Class<?>[] services() {
+    LIBRARIES.fine("Looking for services");
+    Path classes = classesFolder();
+    try (Stream<Path> files = Files.walk(classes.resolve("io/connecta"))) {
+      List<Class<?>> found = new ArrayList<>();
+      for (Path file : files.toList()) {
+        String name = classes.relativize(file).toString().replace(File.separatorChar, '.');
+        if (name.matches("[\\w.]+\\.class")
+            && !name.matches("io.connecta.(app|cli|sandbox.worker)\\..*")) {
+          Class<?> type =
+              Class.forName(
+                  name.replaceAll("\\.class$", ""), false, Service.class.getClassLoader());
+          if (type.isAnnotationPresent(Service.class)) {
+            found.add(type);
+          }
+        }
+      }
+      return found.toArray(Class<?>[]::new);
+    } catch (IOException | ClassNotFoundException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Path classesFolder() {
+    return Path.of(
+        URI.create(Service.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+  }
+
+  public static WorkerClasspath workerClasspath() {
+    return new WorkerClasspath(
+        Stream.concat(
+                Stream.of(classesFolder()),
+                Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+                    .filter(entry -> entry.contains("graalvm"))
+                    .map(Path::of))
+            .toList());
+  }
+
+  /** What a test may put in place before the gateway starts. */
+  public static final class Builder {
+    private final String yaml;
+    private final Map<String, String> variables = new HashMap<>();
+    private final Map<String, Connector> connectors = new HashMap<>();
+    private TestClock clock = new TestClock();
+    private TestDatabase database;
+    private boolean ownsDatabase;
+
+    private Builder(String yaml) {
+      this.yaml = yaml;
+    }
+
+    public Builder variable(String name, String value) {
+      variables.put(name, value);
+      return this;
+    }
+
+    /** A Java connector, which the configuration mounts as {@code name: { type: java }}. */
+    public Builder connector(String name, Connector connector) {
+      connectors.put(name, connector);
+      return this;
+    }
+
+    /** Makes this a replica, or the restart, of other gateways on the same database and clock. */
+    public Builder sharing(TestDatabase database, TestClock clock) {
+      this.database = database;
+      this.clock = clock;
+      return this;
+    }
+
+    public TestGateway start() {
+      if (database == null) {
+        database = new TestDatabase();
+        ownsDatabase = true;
+      }
+      return new TestGateway(this);
+    }
+  }
+
+  /** Stands in for {@code app.Wiring}. */
+  static class Supplies implements Extension {
+    private final Map<Class<?>, Object> values;
+    private final Map<String, Connector> connectors;
+
+    Supplies(Deployment deployment, Builder parts, Threads threads) {
+      this.connectors = parts.connectors;
+      this.values =
+          Map.of(
+              Settings.class, deployment.settings(),
+              Plan.class, deployment.plan(),
+              Threads.class, threads,
+              Clock.class, parts.clock,
+              DataSource.class, parts.database.dataSource(),
+              WorkerClasspath.class, workerClasspath());
+    }
+
+    void supply(@Observes AfterBeanDiscovery event) {
+      values.forEach(
+          (type, value) ->
+              event
+                  .addBean()
+                  .id(type.getName())
+                  .types(type)
+                  .qualifiers(Default.Literal.INSTANCE, Any.Literal.INSTANCE)
+                  .createWith(context -> value));
+      connectors.forEach(
+          (name, connector) ->
+              event
+                  .addBean()
+                  .id(name)
+                  .types(Connector.class)
+                  .qualifiers(NamedLiteral.of(name), Any.Literal.INSTANCE)
+                  .createWith(context -> connector));
+    }
+  }
+}
