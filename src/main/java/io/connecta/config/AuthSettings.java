@@ -1,21 +1,131 @@
 package io.connecta.config;
 
+import java.net.URI;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** How callers prove who they are. */
-public record AuthSettings(List<Bearer> bearer, @Default("false") boolean anonymous) {
+public record AuthSettings(
+    List<Bearer> bearer,
+    @Nullable AccessTokens accessTokens,
+    @Nullable Oidc oidc,
+    @Nullable Container container,
+    List<Operator> operators,
+    @Default("false") boolean anonymous) {
+
   public AuthSettings {
+    boolean guardsMcp =
+        !bearer.isEmpty() || accessTokens != null || oidc != null || container != null;
     Mistake.require(
-        anonymous || !bearer.isEmpty(),
+        anonymous || guardsMcp || !operators.isEmpty(),
         "",
         "is required: add a bearer token, or say auth: { anonymous: true } to admit everyone");
+    Mistake.require(
+        !anonymous || !guardsMcp,
+        "anonymous",
+        "admits everyone, so it cannot stand beside bearer, accessTokens, oidc or container");
+    Mistake.require(
+        bearer.stream().map(Bearer::token).distinct().count() == bearer.size(),
+        "bearer",
+        "has the same token twice");
+    Mistake.require(
+        operators.stream().map(Operator::subject).distinct().count() == operators.size(),
+        "operators",
+        "has the same subject twice");
   }
 
   /** Whether {@code oidc} or {@code container} is set. */
   public boolean hasSingleSignOn() {
-    return false;
+    return oidc != null || container != null;
   }
 
-  public record Bearer(String subject, Secret token, Set<String> groups) {}
+  public record Bearer(String subject, Secret token, Set<String> groups) {
+    public Bearer {
+      Mistake.require(!subject.isBlank(), "subject", "is empty");
+      Mistake.require(
+          token.value().matches("\\p{Print}+"),
+          "token",
+          "must be printable ASCII, to fit a header");
+    }
+  }
+
+  /**
+   * Tokens that people issue on the Tokens page.
+   *
+   * @param maxActive bounds the shared tokens, and each person's own
+   * @param groups those of every shared token
+   * @param personal whether a person may issue tokens that act as themselves
+   */
+  public record AccessTokens(
+      @Default("100") @Range(max = 1000) int maxActive,
+      Set<String> groups,
+      @Default("false") boolean personal) {}
+
+  /**
+   * An OpenID Connect provider.
+   *
+   * @param clientId the client that signs browsers in; without it, only bearer JWTs are accepted
+   */
+  public record Oidc(
+      URI issuer,
+      Words audience,
+      Words scopes,
+      @Default("sub") String subjectClaim,
+      @Nullable String labelClaim,
+      @Default("groups") String groupsClaim,
+      @Nullable String clientId,
+      @Nullable Secret clientSecret,
+      @Default("false") boolean allowInsecureHttp) {
+
+    public Oidc {
+      Mistake.require(
+          issuer.getQuery() == null && issuer.getFragment() == null,
+          "issuer",
+          "must have no query or fragment");
+      Mistake.require(
+          allowInsecureHttp || isProtected(issuer),
+          "issuer",
+          "must be https beyond loopback, unless allowInsecureHttp is true");
+      Mistake.require(!audience.list().isEmpty(), "audience", "is required");
+      // RFC 6749, section 3.3. Scopes are quoted in a header.
+      Mistake.require(
+          scopes.list().stream().allMatch(scope -> scope.matches("[!-~&&[^\"\\\\]]+")),
+          "scopes",
+          "must be printable ASCII, without quotes or backslashes");
+      Mistake.require(clientSecret == null || clientId != null, "clientSecret", "needs clientId");
+    }
+
+    /** Whether keys may be read from an address, and secrets sent to it. */
+    public boolean trusts(URI url) {
+      return allowInsecureHttp || isProtected(url);
+    }
+
+    private static boolean isProtected(URI url) {
+      return "https".equals(url.getScheme()) || Site.isLoopback(url);
+    }
+  }
+
+  /** Written as a list, or as one text with spaces between its words. */
+  public record Words(List<String> list) {
+    static Words read(Section section) {
+      Stream<String> words =
+          section.isList() || !section.isPresent()
+              ? section.items().stream().map(Section::text)
+              : Stream.of(section.text().split("\\s+"));
+      return new Words(words.filter(word -> !word.isBlank()).distinct().toList());
+    }
+  }
+
+  /**
+   * The application server's own sign-in. Those of the roles that a person has are their groups.
+   */
+  public record Container(Set<String> roles) {}
+
+  public record Operator(String subject, Secret password, Set<String> groups) {
+    public Operator {
+      Mistake.require(!subject.isBlank(), "subject", "is empty");
+    }
+  }
 }

@@ -1,38 +1,117 @@
 package io.connecta.identity;
 
+import static java.util.stream.Collectors.toSet;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Interner;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import io.connecta.config.AccessRule;
+import io.connecta.config.Choice;
+import io.connecta.config.PoolSettings;
 import io.connecta.config.Section;
 import io.connecta.config.Settings;
+import io.connecta.config.Share;
 import io.connecta.connector.Caller;
 import io.connecta.connector.Tool;
 import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Applies the access rules and pools. */
 @Service
 public final class Access {
+  /** An entry is a few references, so this is room for a large company's working day. */
+  private static final int MAX_CACHED_CALLERS = 50_000;
+
+  private static final AccessRule EVERY_TOOL = implicit(false);
+  private static final AccessRule EVERY_PERMISSION = implicit(true);
+
+  private final @Nullable List<AccessRule> rules;
+  private final Map<String, PoolSettings> pools;
+  private final Interner<Grants> distinct = Interner.newWeakInterner();
+  private final LoadingCache<Key, Grants> grants =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumSize(MAX_CACHED_CALLERS)
+          .build(this::work);
+
+  @Inject
+  Access(Settings settings) {
+    rules = settings.access();
+    pools = settings.auth().anonymous() ? Map.of() : settings.pools();
+  }
+
   /**
    * Reports rules and pools that name what does not exist.
    *
    * @param tools for each connector, its tools if they are fixed
    */
   public static void check(
-      Section root, Settings settings, Map<String, Optional<List<Tool>>> tools) {}
+      Section root, Settings settings, Map<String, Optional<List<Tool>>> tools) {
+    new References(tools).check(root, settings);
+  }
 
   /** A caller's grants on an endpoint; null for a pool that is unknown or does not serve them. */
   public @Nullable Grants grants(Caller caller, @Nullable String pool) {
-    return pool == null ? new Grants() : null;
+    if (pool != null) {
+      PoolSettings settings = pools.get(pool);
+      if (settings == null || !settings.lists(caller)) {
+        return null;
+      }
+    }
+    return grants.get(new Key(caller, pool));
   }
 
   public Permissions permissions(Caller caller) {
-    return new Permissions(false, false);
+    return new Permissions(rulesFor(caller), caller.person());
   }
 
   /** The tools of a connector that rules and pools name exactly. */
   public Set<String> namedTools(String connector) {
-    return Set.of();
+    String prefix = connector + ".";
+    return Stream.<Share>concat(
+            rules == null ? Stream.empty() : rules.stream(), pools.values().stream())
+        .flatMap(share -> Stream.of(share.tools(), share.readTools(), share.denyTools()))
+        .flatMap(choice -> choice.entries().stream())
+        .filter(entry -> entry.startsWith(prefix))
+        .map(entry -> entry.substring(prefix.length()))
+        .collect(toSet());
   }
+
+  /** Equal grants become one object, so that finding their view compares no sets. */
+  private Grants work(Key key) {
+    Grants own = Grants.of(rulesFor(key.caller()));
+    PoolSettings pool = key.pool() == null ? null : pools.get(key.pool());
+    return distinct.intern(pool == null ? own : own.within(Grants.of(List.of(pool))));
+  }
+
+  private List<AccessRule> rulesFor(Caller caller) {
+    if (rules == null) {
+      // Single sign-on needs rules, so a person here is one of auth.operators.
+      return List.of(caller.person() ? EVERY_PERMISSION : EVERY_TOOL);
+    }
+    return rules.stream().filter(rule -> rule.lists(caller)).toList();
+  }
+
+  private static AccessRule implicit(boolean manages) {
+    Choice none = new Choice(false, Set.of());
+    Choice managed = new Choice(manages, Set.of());
+    return new AccessRule(
+        Set.of(),
+        Set.of(Share.EVERYONE),
+        new Choice(true, Set.of()),
+        none,
+        none,
+        managed,
+        managed,
+        manages,
+        manages);
+  }
+
+  private record Key(Caller caller, @Nullable String pool) {}
 }

@@ -1,14 +1,14 @@
 package io.connecta.identity;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.connecta.config.AuthSettings;
 import io.connecta.config.Settings;
 import io.connecta.connector.Caller;
+import io.connecta.json.Text;
 import io.connecta.lifecycle.Service;
 import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServletRequest;
-import java.security.MessageDigest;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,37 +16,28 @@ import org.jspecify.annotations.Nullable;
 @Service
 public final class Authenticator {
   private final AuthSettings auth;
+  private final Map<String, Caller> bearers = new HashMap<>();
 
   @Inject
   Authenticator(Settings settings) {
     auth = settings.auth();
+    auth.bearer()
+        .forEach(
+            b ->
+                bearers.put(
+                    Text.digest(b.token().value()),
+                    Method.BEARER.machine(b.subject(), b.groups())));
   }
 
   /** The caller of an MCP request, or null. */
   public @Nullable Caller forMcp(HttpServletRequest request) {
     if (auth.anonymous()) {
-      return new Caller(
-          new Caller.Actor("anonymous", "anonymous", null),
-          "anonymous",
-          "anonymous",
-          Set.of(),
-          null,
-          false);
+      return Method.ANONYMOUS.machine("anonymous", Set.of());
     }
-    byte[] given = String.valueOf(request.getHeader("Authorization")).getBytes(UTF_8);
-    for (AuthSettings.Bearer bearer : auth.bearer()) {
-      if (MessageDigest.isEqual(given, ("Bearer " + bearer.token().value()).getBytes(UTF_8))) {
-        String name = bearer.subject();
-        return new Caller(
-            new Caller.Actor("bearer", name, null),
-            name,
-            "bearer:" + name,
-            bearer.groups(),
-            null,
-            false);
-      }
-    }
-    return null;
+    String header = request.getHeader("Authorization");
+    return header != null && header.regionMatches(true, 0, "Bearer ", 0, 7)
+        ? bearers.get(Text.digest(header.substring(7).strip()))
+        : null;
   }
 
   /** The caller of an operator page's request, by browser session or bearer credential, or null. */

@@ -1,23 +1,65 @@
 package io.connecta.identity;
 
+import io.connecta.config.Share;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
 /** The tools that rules and a pool leave to a caller. Equal grants share one view. */
-public record Grants() {
+public final class Grants {
+  private final Selection reads;
+  private final Selection writes; // a part of reads: no grant is for writes alone
+  private final int hash; // asked for on every request
+
+  private Grants(Selection reads, Selection writes) {
+    this.reads = reads;
+    this.writes = writes;
+    this.hash = Objects.hash(reads, writes);
+  }
+
+  /** Grants add up, and a denial in any of the shares beats them all. */
+  static Grants of(List<? extends Share> shares) {
+    Selection tools = Selection.anyOf(shares.stream().map(Share::tools).toList());
+    Selection readTools = Selection.anyOf(shares.stream().map(Share::readTools).toList());
+    Selection denied = Selection.anyOf(shares.stream().map(Share::denyTools).toList());
+    return new Grants(tools.or(readTools).without(denied), tools.without(denied));
+  }
+
+  Grants within(Grants pool) {
+    return new Grants(reads.and(pool.reads), writes.and(pool.writes));
+  }
+
+  boolean isEmpty() {
+    return !reads.everything() && reads.exceptions().isEmpty();
+  }
+
   /** Whether any tool of the connector may be granted. */
   public boolean sees(String connector) {
-    return true;
+    return !reads.of(connector).isEmpty();
   }
 
   /** Whether every tool of the connector is granted, present and future. */
   public boolean allowsAll(String connector) {
-    return true;
+    return writes.of(connector).isWhole();
   }
 
   /** Whether a write of the connector may be granted. */
   public boolean allowsWrites(String connector) {
-    return true;
+    return !writes.of(connector).isEmpty();
   }
 
   public boolean allows(String connector, String tool, boolean read) {
-    return true;
+    return (read ? reads : writes).of(connector).contains(tool);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Grants that && reads.equals(that.reads) && writes.equals(that.writes));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
   }
 }

@@ -1,0 +1,44 @@
+package io.connecta.identity;
+
+import io.connecta.connector.Caller;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ways to prove who one is. Each makes callers of its own kind, which own nothing in common.
+ */
+enum Method {
+  ANONYMOUS,
+  BEARER,
+  ACCESS_TOKEN,
+  OIDC,
+  CONTAINER,
+  OPERATOR;
+
+  /** As {@link Caller.Actor#kind} has it. */
+  final String kind = name().toLowerCase(Locale.ROOT);
+
+  /** A caller who is not a person, and so has no accounts of their own and manages nothing. */
+  Caller machine(String name, Set<String> groups) {
+    Caller.Actor actor = new Caller.Actor(kind, name, null);
+    return new Caller(actor, name, key(actor), groups, null, false);
+  }
+
+  Caller person(String name, @Nullable String issuer, Set<String> groups) {
+    Caller.Actor actor = new Caller.Actor(kind, name, issuer);
+    return new Caller(actor, name, key(actor), groups, key(actor), true);
+  }
+
+  boolean made(Caller.Actor actor) {
+    return kind.equals(actor.kind());
+  }
+
+  /** One text for each actor. An issuer has no fragment, so the {@code #} is unambiguous. */
+  static String key(Caller.Actor actor) {
+    return actor.kind()
+        + ":"
+        + (actor.namespace() == null ? "" : actor.namespace() + "#")
+        + actor.id();
+  }
+}
