@@ -1,7 +1,121 @@
 package io.connecta.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** How every outgoing request reaches the network. */
-public record NetworkSettings(@Nullable Path caFile) {}
+/** How every outgoing request reaches the network. What is left out comes from the environment. */
+public record NetworkSettings(
+    @Nullable Proxy proxy, @Nullable Hosts noProxy, @Nullable Authorities caFile) {
+
+  /** An HTTP proxy. Its URL may hold a password. */
+  public record Proxy(URI url) {
+    static Proxy read(Section section) {
+      return parse(section.text());
+    }
+
+    /** Reads a proxy as curl does: without a scheme it is {@code http}. */
+    public static Proxy parse(String text) {
+      try {
+        URI url = new URI((text.contains("://") ? "" : "http://") + text.strip());
+        if (url.getHost() != null && String.valueOf(url.getScheme()).matches("https?")) {
+          return new Proxy(url);
+        }
+      } catch (URISyntaxException e) {
+        // Its message would quote the password.
+      }
+      throw new Mistake(
+          "",
+          "must be a URL such as http://proxy.example.com:3128, with any user name and password percent-encoded");
+    }
+
+    /** The value of {@code Proxy-Authorization}, if the URL names a user. */
+    public @Nullable String authorization() {
+      String user = url.getUserInfo();
+      return user == null
+          ? null
+          : "Basic "
+              + Base64.getEncoder()
+                  .encodeToString((user.contains(":") ? user : user + ":").getBytes(UTF_8));
+    }
+
+    @Override
+    public String toString() {
+      return Site.originOf(url);
+    }
+  }
+
+  /** Domains, addresses and CIDR blocks, as {@code NO_PROXY} lists them. */
+  public record Hosts(List<String> entries) {
+    static Hosts read(Section section) {
+      return parse(
+          section.isList()
+              ? section.items().stream().map(Section::text).collect(joining(","))
+              : section.text());
+    }
+
+    public static Hosts parse(String text) {
+      return new Hosts(
+          Arrays.stream(text.toLowerCase(Locale.ROOT).split("[,\\s]+"))
+              .filter(entry -> !entry.isEmpty())
+              .toList());
+    }
+
+    public boolean contains(String host, int port) {
+      String name = host.toLowerCase(Locale.ROOT);
+      return entries.stream()
+          .anyMatch(
+              entry ->
+                  entry.equals("*")
+                      || isWithin(name, entry)
+                      || isWithin(name + ":" + port, entry)
+                      || isInBlock(name, entry));
+    }
+
+    private static boolean isWithin(String host, String entry) {
+      return ("." + host).endsWith("." + entry.replaceFirst("^\\*?\\.", ""));
+    }
+
+    private static boolean isInBlock(String host, String entry) {
+      try {
+        return AddressRange.parse(entry.replaceAll("[\\[\\]]", "")).contains(host);
+      } catch (Mistake notAnAddress) {
+        return false;
+      }
+    }
+  }
+
+  /** Certificates to trust beside the JVM's own. */
+  public record Authorities(List<Certificate> certificates) {
+    static @Nullable Authorities read(Section section) {
+      Path file = section.as(Path.class);
+      if (file == null) {
+        return null;
+      }
+      try (InputStream in = Files.newInputStream(file)) {
+        List<Certificate> found =
+            List.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(in));
+        Mistake.require(!found.isEmpty(), "", "names a file that holds no certificate");
+        return new Authorities(found);
+      } catch (IOException e) {
+        throw new Mistake("", "names a file that cannot be read");
+      } catch (CertificateException e) {
+        throw new Mistake("", "must name a file of certificates in PEM or DER form");
+      }
+    }
+  }
+}

@@ -1,18 +1,186 @@
 package io.connecta.http;
 
+import io.connecta.config.NetworkSettings;
+import io.connecta.config.Settings;
+import io.connecta.config.Site;
 import io.connecta.connector.Deadline;
 import io.connecta.connector.ErrorCode;
 import io.connecta.connector.Failure;
+import io.connecta.http.Routes.Route;
+import io.connecta.lifecycle.Chore;
+import io.connecta.lifecycle.Lifecycle;
+import io.connecta.lifecycle.Product;
 import io.connecta.lifecycle.Service;
+import io.connecta.lifecycle.Threads;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Inject;
 import java.io.IOException;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.UnknownHostException;
+import java.security.cert.CertificateException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Map;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLPeerUnverifiedException;
+import org.apache.hc.client5.http.SystemDefaultDnsResolver;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
+import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
+import org.apache.hc.core5.io.CloseMode;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.exc.JacksonIOException;
 
-/** Sends every outgoing request: pooled, and without automatic retries, redirects or cookies. */
+/**
+ * Sends every outgoing request: pooled, and without automatic retries, redirects or cookies. Its
+ * failures never name a URL, which may hold a key.
+ */
 @Service
-public final class Outbound {
-  /** Throws a {@code Failure}, in doubt if the request had left. */
+public final class Outbound implements Chore {
+  private static final String USER_AGENT = Product.NAME + "/" + Product.VERSION;
+
+  private final Routes routes;
+  private final Threads threads;
+  private final Clock clock;
+  private final PublicAddresses publicAddresses = new PublicAddresses();
+  private final PoolingHttpClientConnectionManager anywhere;
+  private final PoolingHttpClientConnectionManager publicOnly;
+
+  @Inject
+  Outbound(Settings settings, Threads threads, Clock clock) {
+    this(settings.network(), System.getenv(), threads, clock);
+  }
+
+  Outbound(NetworkSettings network, Map<String, String> environment, Threads threads, Clock clock) {
+    this.routes = new Routes(network, environment);
+    this.threads = threads;
+    this.clock = clock;
+    SSLContext tls = Pools.trusting(network.caFile());
+    anywhere = Pools.create(tls, SystemDefaultDnsResolver.INSTANCE);
+    publicOnly = Pools.create(tls, publicAddresses);
+  }
+
+  /**
+   * Sends a request and hands its answer to a reader, which need not read the body to its end.
+   * Throws a {@code Failure}, in doubt if the request had left.
+   */
   public <T extends @Nullable Object> T send(Request request, Deadline deadline, Reader<T> reader) {
-    throw new Failure(ErrorCode.UNAVAILABLE, "No client.");
+    Route route = routes.to(request.url());
+    ClassicHttpRequest message = message(request, route);
+    if (request.publicOnly() && route.isProxied()) {
+      publicAddresses.checkForProxy(route.hops().getTargetHost().getHostName());
+    }
+    boolean resending = false;
+    while (true) {
+      deadline.check();
+      Exchange exchange =
+          new Exchange(request.publicOnly() && !route.isProxied() ? publicOnly : anywhere, route);
+      if (resending && exchange.isReused()) {
+        exchange.discard(); // what closed one idle connection has likely closed them all
+        continue;
+      }
+      ClassicHttpResponse response = null;
+      try (Deadline.Watch ignored = deadline.onEnd(exchange::abort)) {
+        response = exchange.send(message, request.repeatable());
+        return reader.read(new Received(response, clock));
+      } catch (IOException | HttpException | JacksonIOException e) {
+        response = null;
+        if (deadline.hasEnded()
+            || !exchange.wasStale()
+            || (exchange.hasLeft() && !request.repeatable())) {
+          Failure failure =
+              deadline.hasEnded() ? deadline.failure() : explain(e, route, exchange.hasLeft());
+          throw exchange.hasLeft() ? failure.inDoubt() : failure;
+        }
+        resending = exchange.hasLeft();
+      } finally {
+        if (response == null) {
+          exchange.discard();
+        } else {
+          exchange.finish(message, response, threads);
+        }
+      }
+    }
+  }
+
+  @Override
+  public Duration period() {
+    return Duration.ofMinutes(1);
+  }
+
+  @Override
+  public void run() {
+    anywhere.closeExpired();
+    publicOnly.closeExpired();
+  }
+
+  void close(@Observes @Priority(Lifecycle.Closing.RESOURCES) Lifecycle.Closing event) {
+    anywhere.close(CloseMode.IMMEDIATE);
+    publicOnly.close(CloseMode.IMMEDIATE);
+  }
+
+  private static ClassicHttpRequest message(Request request, Route route) {
+    URI url = URI.create(request.url().toASCIIString());
+    String path =
+        (url.getRawPath().isEmpty() ? "/" : url.getRawPath())
+            + (url.getRawQuery() == null ? "" : "?" + url.getRawQuery());
+    ClassicHttpRequest message = new BasicClassicHttpRequest(request.method(), (String) null);
+    message.setPath(route.isForwarded() ? Site.originOf(url) + path : path);
+    message.setHeader(HttpHeaders.HOST, url.getRawAuthority());
+    message.setHeader(HttpHeaders.USER_AGENT, USER_AGENT);
+    message.setHeader(HttpHeaders.ACCEPT_ENCODING, "gzip");
+    request
+        .headers()
+        .forEach(
+            (name, value) -> {
+              if (!Request.isHeaderName(name) || !Request.isHeaderValue(value)) {
+                throw new Failure(
+                    ErrorCode.CONNECTOR_CALL_FAILED,
+                    "A request header holds characters that HTTP does not allow.");
+              }
+              message.setHeader(name, value);
+            });
+    if (route.isForwarded() && route.proxyAuthorization() != null) {
+      message.setHeader(HttpHeaders.PROXY_AUTHORIZATION, route.proxyAuthorization());
+    }
+    byte[] body = request.body();
+    if (body != null) {
+      message.setEntity(new ByteArrayEntity(body, null));
+      message.setHeader(HttpHeaders.CONTENT_LENGTH, body.length);
+    } else if (request.method().startsWith("P")) {
+      message.setHeader(HttpHeaders.CONTENT_LENGTH, 0); // POST, PUT or PATCH: else some answer 411
+    }
+    return message;
+  }
+
+  /** The libraries' own messages name hosts and quote what was received, so none is passed on. */
+  private static Failure explain(Exception e, Route route, boolean left) {
+    String peer = route.isProxied() ? "The proxy" : "The downstream";
+    String problem;
+    if (e instanceof SSLPeerUnverifiedException || e.getCause() instanceof CertificateException) {
+      problem =
+          "The downstream's TLS certificate is not trusted: it has expired, is for another host, or comes from an authority that network.caFile does not name.";
+    } else if (left) {
+      problem = "The connection to the downstream ended without a whole, valid answer.";
+    } else if (e instanceof SSLException) {
+      problem = "The TLS handshake with the downstream failed.";
+    } else if (e instanceof UnknownHostException) {
+      problem = peer + "'s host name does not resolve.";
+    } else {
+      problem =
+          peer
+              + (e instanceof ConnectException
+                  ? " refused the connection."
+                  : " could not be reached.");
+    }
+    return new Failure(ErrorCode.UNAVAILABLE, problem);
   }
 
   public interface Reader<T extends @Nullable Object> {

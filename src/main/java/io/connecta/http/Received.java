@@ -1,0 +1,164 @@
+package io.connecta.http;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.InflaterInputStream;
+import org.apache.hc.client5.http.utils.DateUtils;
+import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.Header;
+import org.apache.hc.core5.http.HttpEntity;
+import org.apache.hc.core5.http.HttpHeaders;
+import org.jspecify.annotations.Nullable;
+
+/** An answer as it arrives. Closing its body does nothing: the exchange owns the connection. */
+final class Received implements Response {
+  private final ClassicHttpResponse raw;
+  private final Clock clock;
+
+  Received(ClassicHttpResponse raw, Clock clock) {
+    this.raw = raw;
+    this.clock = clock;
+  }
+
+  @Override
+  public int status() {
+    return raw.getCode();
+  }
+
+  @Override
+  public @Nullable String header(String name) {
+    Header[] all = raw.getHeaders(name);
+    return switch (all.length) {
+      case 0 -> null;
+      case 1 -> all[0].getValue();
+      default -> Arrays.stream(all).map(Header::getValue).distinct().collect(joining(", "));
+    };
+  }
+
+  @Override
+  public InputStream body(long maxBytes) {
+    if (plainLength() > maxBytes) {
+      throw tooLarge(maxBytes);
+    }
+    return new Bounded(maxBytes);
+  }
+
+  @Override
+  public byte[] bytes(int maxBytes) throws IOException {
+    InputStream body = body(maxBytes);
+    if (plainLength() < 0) {
+      return body.readAllBytes();
+    }
+    byte[] bytes = new byte[(int) plainLength()];
+    body.readNBytes(bytes, 0, bytes.length); // a body that ends early throws
+    return bytes;
+  }
+
+  @Override
+  public Failure failure(String message) {
+    int status = status();
+    boolean unsettled = status == 408 || status >= 500;
+    ErrorCode code =
+        switch (status) {
+          case 401, 403 -> ErrorCode.AUTH_REQUIRED;
+          case 429 -> ErrorCode.RATE_LIMITED;
+          default -> status >= 500 ? ErrorCode.UNAVAILABLE : ErrorCode.CONNECTOR_CALL_FAILED;
+        };
+    Failure failure = unsettled ? new Failure(code, message).inDoubt() : new Failure(code, message);
+    long wait = code.retryable() ? retryAfterMillis() : -1;
+    return wait < 0 ? failure : failure.retryAfter(wait);
+  }
+
+  /** A header's number, or a fallback if it is not one. */
+  static long wholeNumber(@Nullable String text, long fallback) {
+    try {
+      return text == null
+          ? fallback
+          : Integer.toUnsignedLong(Integer.parseUnsignedInt(text.strip()));
+    } catch (NumberFormatException e) {
+      return fallback;
+    }
+  }
+
+  /** Seconds or a date (RFC 9110, 10.2.3); some servers send a fraction. Negative for none. */
+  private long retryAfterMillis() {
+    String value = requireNonNullElse(header(HttpHeaders.RETRY_AFTER), "").strip();
+    if (value.matches("\\d{1,9}(\\.\\d+)?")) {
+      return Math.round(Double.parseDouble(value) * 1000);
+    }
+    Instant when = DateUtils.parseStandardDate(value);
+    return when == null ? -1 : Math.max(0, Duration.between(clock.instant(), when).toMillis());
+  }
+
+  /** The length of the body once decoded, where it is declared; else negative. */
+  private long plainLength() {
+    HttpEntity entity = raw.getEntity();
+    return entity == null
+        ? 0
+        : entity.getContentLength() > 0 && entity.getContentEncoding() != null
+            ? -1
+            : entity.getContentLength();
+  }
+
+  private InputStream decoded() throws IOException {
+    if (plainLength() == 0) {
+      return InputStream.nullInputStream();
+    }
+    InputStream content = raw.getEntity().getContent();
+    // Some servers put a charset here. What we cannot decode fails later, as malformed.
+    return switch (requireNonNullElse(raw.getEntity().getContentEncoding(), "")
+        .toLowerCase(Locale.ROOT)) {
+      case "gzip", "x-gzip" -> new GZIPInputStream(content, 8192);
+      case "deflate" -> new InflaterInputStream(content);
+      default -> content;
+    };
+  }
+
+  private static Failure tooLarge(long maxBytes) {
+    return new Failure(
+            ErrorCode.CONNECTOR_CALL_FAILED,
+            "The downstream's response is larger than the limit of " + maxBytes + " bytes.")
+        .inDoubt();
+  }
+
+  /** Counts bytes after decompression, so that a small body cannot unpack into a huge one. */
+  private final class Bounded extends InputStream {
+    private final long maxBytes;
+    private @Nullable InputStream source;
+    private long count;
+
+    Bounded(long maxBytes) {
+      this.maxBytes = maxBytes;
+    }
+
+    @Override
+    public int read() throws IOException {
+      byte[] one = new byte[1];
+      return readNBytes(one, 0, 1) == 1 ? one[0] & 0xFF : -1;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) throws IOException {
+      if (source == null) {
+        source = decoded();
+      }
+      int read = source.read(into, offset, length);
+      count += Math.max(0, read);
+      if (count > maxBytes) {
+        throw tooLarge(maxBytes);
+      }
+      return read;
+    }
+  }
+}
