@@ -1,4 +1,88 @@
 package io.connecta.config;
 
-/** The name and look of the operator pages. */
-public record BrandingSettings(@Default("Connecta") String productName) {}
+import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The name and look of the operator pages. These values are written into pages and style sheets, so
+ * each has a narrow form. One that fails its check takes the default: looks never stop a start.
+ */
+public record BrandingSettings(
+    String productName,
+    @Nullable String productUrl,
+    @Nullable String ownerName,
+    @Nullable String ownerUrl,
+    String description,
+    String pageTitle,
+    String themeColor,
+    Favicon favicon,
+    Theme theme) {
+
+  private static final Form LINE = new Form("[^\\p{Cntrl}]{1,300}", "one line of text");
+  private static final Form COLOR =
+      new Form("#(\\p{XDigit}{3}){1,2}", "a hex colour such as \"#2f5fe0\"");
+  private static final Form LINK =
+      new Form("(?i)https?://[\\w.-]+(:\\d{1,5})?([/?#][^\\s\"<>\\\\]*)?", "an http or https URL");
+  private static final Form ICON_LINK =
+      new Form(
+          LINK.pattern() + "|/(?!/)[^\\s\"<>\\\\]*",
+          "an http or https URL, or a path from the root");
+  private static final Form SVG = new Form("(?s)(<\\?xml.*?)?<svg\\b.*>", "an SVG document");
+  private static final Form LENGTH =
+      new Form(
+          "(\\d{1,4}|\\d{0,4}\\.\\d{1,4})(px|rem|em|%)?", "a CSS length or a number of pixels");
+  private static final String FONT = "([\\p{L}\\d _-]+|'[\\p{L}\\d ._-]+'|\"[\\p{L}\\d ._-]+\")";
+  private static final Form FONTS =
+      new Form(FONT + "(, *" + FONT + "){0,20}", "a plain list of font names");
+  private static final Form SCHEME = new Form("system|light|dark", "system, light or dark");
+
+  public record Favicon(@Nullable String svg, @Nullable String href) {}
+
+  public record Theme(
+      String accent, String radius, String fontFamily, String monoFamily, String colorScheme) {}
+
+  static BrandingSettings read(Section section) {
+    Mistake.require(section.isMap() || !section.isPresent(), "", "must be a map of keys");
+    String name = LINE.read(section.get("productName"), "Connecta");
+    Section favicon = section.get("favicon");
+    Theme theme = theme(section.get("theme"));
+    return new BrandingSettings(
+        name,
+        LINK.read(section.get("productUrl")),
+        LINE.read(section.get("ownerName")),
+        LINK.read(section.get("ownerUrl")),
+        LINE.read(section.get("description"), "One endpoint for every tool that your agents use."),
+        LINE.read(section.get("pageTitle"), name),
+        COLOR.read(section.get("themeColor"), theme.accent()),
+        new Favicon(SVG.read(favicon.get("svg")), ICON_LINK.read(favicon.get("href"))),
+        theme);
+  }
+
+  private static Theme theme(Section theme) {
+    String radius = LENGTH.read(theme.get("radius"), "10px");
+    return new Theme(
+        COLOR.read(theme.get("accent"), "#2f5fe0"),
+        Character.isDigit(radius.charAt(radius.length() - 1)) ? radius + "px" : radius,
+        FONTS.read(theme.get("fontFamily"), "system-ui, -apple-system, 'Segoe UI', sans-serif"),
+        FONTS.read(theme.get("monoFamily"), "ui-monospace, Menlo, Consolas, monospace"),
+        SCHEME.read(theme.get("colorScheme"), "system"));
+  }
+
+  private record Form(String pattern, String description) {
+    String read(Section value, String fallback) {
+      return requireNonNullElse(read(value), fallback);
+    }
+
+    @Nullable String read(Section value) {
+      String text = value.isText() ? value.attempt(() -> value.text().strip()) : null;
+      if (text != null && text.matches(pattern)) {
+        return text;
+      }
+      if (value.isPresent() || value.isNull()) {
+        value.warn("is not " + description + ", so the default is used");
+      }
+      return null;
+    }
+  }
+}

@@ -1,0 +1,93 @@
+package io.connecta.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.connecta.config.Site;
+import io.connecta.connector.Caller;
+import io.connecta.identity.Authenticator;
+import io.connecta.json.Json;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.core.Response;
+import java.io.IOException;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The rules that every route of the operator API shares. Each refusal is a {@link Refused}. */
+@Service
+final class OperatorApi {
+  /** Room for a private key, and no more. */
+  private static final int MAX_BODY_BYTES = 20_000;
+
+  private static final Pattern JSON_TYPE = Pattern.compile("(?i)application/json\\s*(;.*)?");
+
+  private final Authenticator authenticator;
+  private final Site site;
+
+  @Inject
+  OperatorApi(Authenticator authenticator, Site site) {
+    this.authenticator = authenticator;
+    this.site = site;
+  }
+
+  /** Who is reading. */
+  Caller caller(HttpServletRequest request) {
+    Caller caller = authenticator.forPages(request);
+    if (caller == null) {
+      throw new Refused(401, "unauthorized");
+    }
+    return caller;
+  }
+
+  /** Who is making a change: a person, on one of our pages. The route checks their permission. */
+  Caller changer(HttpServletRequest request) {
+    if (!site.isOwn(request.getHeader("Origin"))) {
+      throw new Refused(403, "a change must come from the gateway's own pages, at its publicUrl");
+    }
+    Caller caller = caller(request);
+    if (!caller.person()) {
+      throw new Refused(403, "only a person who has signed in can make a change");
+    }
+    return caller;
+  }
+
+  /** The JSON object that a request carries; an empty one if it has no body. */
+  static JsonNode body(HttpServletRequest request) {
+    try {
+      byte[] body = request.getInputStream().readNBytes(MAX_BODY_BYTES + 1);
+      if (body.length == 0 && request.getContentLengthLong() <= 0) {
+        return Json.object();
+      }
+      if (!JSON_TYPE.matcher(String.valueOf(request.getContentType())).matches()) {
+        throw new Refused(415, "the body must be application/json");
+      }
+      if (body.length > MAX_BODY_BYTES) {
+        throw new Refused(413, "the body must be at most " + MAX_BODY_BYTES + " bytes");
+      }
+      if (Json.tryParse(new String(body, UTF_8)) instanceof ObjectNode object) {
+        return object;
+      }
+      throw new Refused(400, "the body must be a JSON object");
+    } catch (IOException e) {
+      throw new Refused(400, "the body could not be read");
+    }
+  }
+
+  static Response json(JsonNode answer) {
+    return json(200, answer);
+  }
+
+  static Response json(int status, JsonNode answer) {
+    return uncached(status).entity(Json.bytes(answer)).type("application/json").build();
+  }
+
+  static Response noContent() {
+    return uncached(204).build();
+  }
+
+  static Response.ResponseBuilder uncached(int status) {
+    return Response.status(status).header("Cache-Control", "no-store");
+  }
+}

@@ -1,0 +1,25 @@
+package io.connecta.console;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.config.BrandingSettings;
+
+/**
+ * What the frame of every page needs. None of it depends on who is asking.
+ *
+ * @param base the path under which the gateway is served, without a trailing slash
+ * @param home the start of links to the operator pages, which an artifact's origin does not serve
+ * @param artifacts whether there is a library of artifacts to link to
+ */
+public record Shell(
+    BrandingSettings branding,
+    String base,
+    String home,
+    boolean artifacts,
+    boolean singleSignOn,
+    boolean passwords) {
+
+  public String icon() {
+    return requireNonNullElse(branding.favicon().href(), base + "/favicon.svg");
+  }
+}

@@ -1,0 +1,26 @@
+@param io.connecta.console.Shell shell
+<section id="sign-in" class="card solo stack" hidden>
+  <div class="heading">
+    <h1>Sign in to ${shell.branding().productName()}</h1>
+    <p>${shell.branding().description()}</p>
+  </div>
+  <p class="notice bad" role="alert" hidden></p>
+  @if(shell.singleSignOn())
+    <a id="single-sign-on" class="button primary" href="${shell.base()}/auth/sign-in">Continue with single sign-on</a>
+  @endif
+  @if(shell.passwords())
+    <form id="password-form" class="stack" method="post">
+      <label class="field">Name <input name="subject" autocomplete="username" autocapitalize="none" required></label>
+      <label class="field">Password <input name="password" type="password" autocomplete="current-password" required></label>
+      <button class="${shell.singleSignOn() ? null : "primary"}">Sign in</button>
+    </form>
+  @endif
+  <details open="${!shell.singleSignOn() && !shell.passwords()}">
+    <summary class="muted">Look around with a token</summary>
+    <form id="token-form" class="stack tight" method="post">
+      <p class="muted small">A token shows what its agent can reach, and changes nothing. It stays in this tab.</p>
+      <label class="field">Bearer token <input name="token" type="password" autocomplete="off" pattern="\s*[!-~]+\s*" required></label>
+      <button>Use token</button>
+    </form>
+  </details>
+</section>

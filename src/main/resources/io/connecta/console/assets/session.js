@@ -1,0 +1,58 @@
+// Shows a page to someone who is signed in, and the sign-in form to anyone else.
+
+import { base, forgetToken, keepToken, send } from "./api.js";
+import { $, action } from "./dom.js";
+
+/** Runs `load`, which fetches and draws the page, and may resolve to the caller's name. */
+export async function start(load) {
+  try {
+    const name = await load();
+    const next = nextPage();
+    if (next) return location.replace(next);
+    $("#account span").textContent = name ?? "";
+    $("#account button").onclick = action(signOut);
+    $("#account").hidden = !name;
+    $("#page").hidden = $(".top nav").hidden = false;
+  } catch (error) {
+    if (error.status === 401) return offerSignIn();
+    say($("#page-error"), error.message);
+  }
+}
+
+/** Where sign-in was asked for, provided that it is a page of ours. */
+function nextPage() {
+  const next = new URLSearchParams(location.search).get("next");
+  const url = next?.startsWith("/") && URL.parse(location.origin + base + next);
+  return url && !url.pathname.startsWith("//") ? url : null;
+}
+
+function offerSignIn() {
+  const complain = (text) => say($("#sign-in [role=alert]"), text);
+  const submit = (form, work) =>
+    $(form)?.addEventListener("submit", action(async ({ target }) => {
+      await work(Object.fromEntries(new FormData(target)));
+      location.reload();
+    }, complain));
+
+  if (forgetToken()) complain("That token was not accepted.");
+  const wanted = nextPage() ?? location;
+  const next = wanted.pathname.slice(base.length) + wanted.search;
+  $("#single-sign-on")?.setAttribute("href", `${base}/auth/sign-in?${new URLSearchParams({ next })}`);
+  submit("#token-form", ({ token }) => keepToken(token.trim()));
+  submit("#password-form", (fields) =>
+    send("POST", "/auth/password", fields).catch((error) => {
+      throw error.status === 401 ? new Error("That name and password do not match.") : error;
+    }));
+  $("#sign-in").hidden = false;
+  $("#sign-in :is(a, input)").focus();
+}
+
+async function signOut() {
+  if (!forgetToken()) await send("POST", "/auth/sign-out", {});
+  location.reload();
+}
+
+function say(notice, text) {
+  notice.textContent = text;
+  notice.hidden = false;
+}
