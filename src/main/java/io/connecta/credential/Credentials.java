@@ -2,17 +2,39 @@ package io.connecta.credential;
 
 import static java.util.Objects.requireNonNull;
 
+import io.connecta.config.Site;
 import io.connecta.connector.Caller;
 import io.connecta.connector.Context;
 import io.connecta.json.Json;
 import io.connecta.json.Text;
 import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The credentials of all connectors. */
 @Service
 public final class Credentials {
+  /** Where people enter credentials and connect accounts. */
+  public static final String PAGE = "/credentials";
+
+  private final Map<String, Keeper> keepers = new ConcurrentHashMap<>();
+  private final CredentialStore store;
+  private final Vault vault;
+  private final Site site;
+  private final Clock clock;
+
+  @Inject
+  Credentials(CredentialStore store, Vault vault, Site site, Clock clock) {
+    this.store = store;
+    this.vault = vault;
+    this.site = site;
+    this.clock = clock;
+  }
+
   /**
    * Whose credentials, catalog and sessions a caller uses; a personal connector needs a principal.
    */
@@ -22,22 +44,9 @@ public final class Credentials {
 
   /** Called once for each connector at start-up. */
   public Authorizer register(String connector, boolean personal, DownstreamAuth auth) {
-    return new Authorizer() {
-      @Override
-      public Pass authorize(Context context) {
-        return Pass.NONE;
-      }
-
-      @Override
-      public boolean renew(Pass refused, @Nullable String challenge, Context context) {
-        return false;
-      }
-
-      @Override
-      public String revision(String owner) {
-        return "";
-      }
-    };
+    Keeper keeper = keeperOf(connector, auth);
+    keepers.put(connector, keeper);
+    return keeper;
   }
 
   /**
@@ -45,14 +54,48 @@ public final class Credentials {
    * unavailable}.
    */
   public String recovery(String connector) {
-    return "unavailable";
+    return keeper(connector).recovery();
   }
 
   /** The answer of {@code authorize_connector}, for a connector in the caller's view. */
   public ObjectNode authorize(String connector, boolean manages, boolean force, Context context) {
     return Json.object()
         .put("connector", connector)
-        .put("recovery", "unavailable")
-        .put("message", "This connector has no auth setting.");
+        .setAll(keeper(connector).handOff(manages, force, context));
+  }
+
+  /**
+   * For the operator pages: an object with {@code credential}, with {@code oauth}, or with neither.
+   */
+  public ObjectNode describe(String connector, boolean manages, Context context) {
+    return keeper(connector).describe(manages, context);
+  }
+
+  /** Null unless the connector has a slot. */
+  public @Nullable SlotKeeper slot(String connector) {
+    return keeper(connector) instanceof SlotKeeper slot ? slot : null;
+  }
+
+  private Keeper keeper(String connector) {
+    return requireNonNull(keepers.get(connector));
+  }
+
+  private Keeper keeperOf(String connector, DownstreamAuth auth) {
+    if (auth instanceof Slot slot) {
+      return new SlotKeeper(
+          slot,
+          store.shelf("slot", connector, SlotKeeper.Saved.class),
+          vault.isEnabled(),
+          site,
+          clock);
+    }
+    if (auth instanceof DownstreamAuth.Headers headers) {
+      return new FixedKeeper(
+          headers.pass(),
+          "This connector's credential comes from its auth.headers setting. Change it there and restart the gateway.");
+    }
+    return new FixedKeeper(
+        Pass.NONE,
+        "This connector has no auth setting. If its service needs one, configure it; OAuth and stored credentials also need credentials.encryptionKey.");
   }
 }

@@ -1,19 +1,48 @@
 package io.connecta.credential;
 
 import io.connecta.config.ConnectorSettings;
+import io.connecta.config.Mistake;
+import io.connecta.config.Secret;
 import io.connecta.config.Section;
 import io.connecta.config.Settings;
 import java.net.URI;
 import org.jspecify.annotations.Nullable;
 
-/** A connector's {@code auth} setting. */
-public sealed interface DownstreamAuth {
+/**
+ * A connector's {@code auth} setting. Each reader gives null after a mistake, which it has
+ * reported.
+ */
+public sealed interface DownstreamAuth
+    permits DownstreamAuth.None,
+        DownstreamAuth.Headers,
+        Slot,
+        DownstreamAuth.OAuth,
+        DownstreamAuth.ClientCredentials {
   DownstreamAuth NONE = new None();
 
-  /** Reads and checks {@code auth} and {@code allowHttp} of a connector; null after a mistake. */
+  /** Reads and checks {@code auth} and {@code allowHttp} of a connector. */
   static @Nullable DownstreamAuth read(
       Section connector, URI url, ConnectorSettings common, Settings settings) {
-    return NONE;
+    return new AuthReader(connector, url, common, settings).declared();
+  }
+
+  /**
+   * Reads a hosted MCP provider's auth: OAuth, unless {@code auth} says otherwise or {@code
+   * credential} is set.
+   *
+   * @param key how the provider's own API key is asked for, where its {@code auth} does not say
+   */
+  static @Nullable DownstreamAuth readHosted(
+      Section connector, URI url, ConnectorSettings common, Settings settings, ApiKey key) {
+    return new AuthReader(connector, url, common, settings).hosted(key);
+  }
+
+  /**
+   * Checks a provider's own slot, and fills it from the {@code credential} setting if there is one.
+   */
+  static @Nullable DownstreamAuth readSlot(
+      Section connector, URI url, ConnectorSettings common, Settings settings, Slot slot) {
+    return new AuthReader(connector, url, common, settings).provided(slot);
   }
 
   /**
@@ -21,8 +50,62 @@ public sealed interface DownstreamAuth {
    * asks.
    */
   static DownstreamAuth whenAsked(URI url, Settings settings) {
-    return NONE;
+    boolean possible =
+        settings.credentials().isEnabled()
+            && !settings.auth().hasSingleSignOn()
+            && AuthReader.isConfidential(url);
+    return possible ? new OAuth(url, OAuth.Use.WHEN_ASKED, OAuth.Options.NONE) : NONE;
   }
 
+  /** The defaults of {@code type: credential}. */
+  record ApiKey(String label, String guidance, String scheme) {}
+
   record None() implements DownstreamAuth {}
+
+  record Headers(Pass pass) implements DownstreamAuth {}
+
+  record ClientCredentials(
+      URI tokenUrl, String clientId, Secret clientSecret, @Nullable String scope)
+      implements DownstreamAuth {}
+
+  /** The authorization code flow, for the resource at a URL. */
+  record OAuth(URI url, Use use, Options options) implements DownstreamAuth {
+    /** What stands at the URL. */
+    public enum Use {
+      /** An HTTP API, which is not called without a grant. */
+      API,
+      /** An MCP server, which may serve some requests to anyone. */
+      MCP,
+      /** An MCP server that needs nothing until it answers 401. */
+      WHEN_ASKED
+    }
+
+    /** What the configuration settles, so that discovery need not. */
+    public record Options(
+        @Nullable String scope,
+        @Nullable URI issuer,
+        @Nullable String resource,
+        @Nullable String clientId,
+        @Nullable Secret clientSecret) {
+      static final Options NONE = new Options(null, null, null, null, null);
+
+      public Options {
+        Mistake.require(
+            clientSecret == null || clientId != null, "clientId", "is required with clientSecret");
+        Mistake.require(clientId == null || !clientId.isBlank(), "clientId", "is empty");
+        Mistake.require(
+            issuer == null || (issuer.getQuery() == null && issuer.getFragment() == null),
+            "issuer",
+            "must have no query or fragment");
+        Mistake.require(
+            resource == null || resource.matches("false|[A-Za-z][\\w+.-]*:[^\\s#]+"),
+            "resource",
+            "must be an absolute URI without a fragment, or false");
+      }
+
+      boolean omitsResource() {
+        return "false".equals(resource);
+      }
+    }
+  }
 }

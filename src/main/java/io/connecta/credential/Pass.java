@@ -1,8 +1,16 @@
 package io.connecta.credential;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.connecta.connector.Failure;
+import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A credential, ready to send.
@@ -13,17 +21,65 @@ import java.util.Map;
 public record Pass(Map<String, String> headers, String revision, List<String> secrets) {
   public static final Pass NONE = new Pass(Map.of(), "", List.of());
 
+  /** Anything shorter turns up in innocent text, and would only cost the caller an explanation. */
+  private static final int MIN_SECRET_CHARS = 4;
+
+  /** Headers whose values are secret, as are the further values that they were made from. */
+  static Pass of(Map<String, String> headers, String revision, Collection<String> sources) {
+    List<String> secrets = new ArrayList<>(sources);
+    for (String value : headers.values()) {
+      String token = value.substring(value.lastIndexOf(' ') + 1);
+      secrets.add(token.length() < MIN_SECRET_CHARS ? value : token);
+      if (value.toLowerCase(Locale.ROOT).contains("basic ")) {
+        secrets.add(password(token));
+      }
+    }
+    secrets.removeIf(secret -> secret.length() < MIN_SECRET_CHARS);
+    return new Pass(headers, revision, List.copyOf(secrets));
+  }
+
+  /** Fixed headers from the configuration, any of which may be a secret. */
+  public static Pass of(Map<String, String> headers) {
+    return of(headers, "", List.of());
+  }
+
+  static Pass bearer(String token, String revision) {
+    return new Pass(Map.of("Authorization", "Bearer " + token), revision, List.of(token));
+  }
+
   /**
    * A downstream's error text, made fit for the caller: clipped, or withheld if it holds a secret.
    */
   public String quote(String text) {
-    return secrets.stream().anyMatch(text::contains)
+    return isEchoedIn(text)
         ? "The downstream's error text was withheld because it holds a credential."
         : Failure.quote(text);
+  }
+
+  /** Whether a text holds a secret as it is, or escaped for a URL or for JSON. */
+  public boolean isEchoedIn(String text) {
+    return secrets.stream().flatMap(Pass::spellings).anyMatch(text::contains);
   }
 
   @Override
   public String toString() {
     return "(credential)";
+  }
+
+  private static Stream<String> spellings(String secret) {
+    String json = secret.replace("\\", "\\\\").replace("\"", "\\\"");
+    return Stream.of(secret, json, json.replace("/", "\\/"), URLEncoder.encode(secret, UTF_8));
+  }
+
+  /** The secret half of Basic credentials; some APIs put their key in the user's place. */
+  private static String password(String token) {
+    try {
+      String pair = new String(Base64.getDecoder().decode(token), UTF_8);
+      return pair.endsWith(":")
+          ? pair.substring(0, pair.length() - 1)
+          : pair.substring(pair.indexOf(':') + 1);
+    } catch (IllegalArgumentException notBase64) {
+      return token;
+    }
   }
 }

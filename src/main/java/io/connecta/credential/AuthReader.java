@@ -1,0 +1,213 @@
+package io.connecta.credential;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.config.ConnectorSettings;
+import io.connecta.config.Mistake;
+import io.connecta.config.Secret;
+import io.connecta.config.Section;
+import io.connecta.config.Settings;
+import io.connecta.config.Site;
+import io.connecta.credential.DownstreamAuth.ApiKey;
+import io.connecta.credential.DownstreamAuth.ClientCredentials;
+import io.connecta.credential.DownstreamAuth.Headers;
+import io.connecta.credential.DownstreamAuth.OAuth;
+import java.net.URI;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one connector's {@code auth}, and checks it against the rest of the configuration. */
+final class AuthReader {
+  private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+  private static final ApiKey ANY_KEY =
+      new ApiKey("API key", "The key or token that this service issued.", "Bearer");
+
+  private final Section connector;
+  private final Section auth;
+  private final URI url;
+  private final ConnectorSettings common;
+  private final Settings settings;
+  private final boolean allowHttp;
+
+  AuthReader(Section connector, URI url, ConnectorSettings common, Settings settings) {
+    this.connector = connector;
+    this.auth = connector.get("auth");
+    this.url = url;
+    this.common = common;
+    this.settings = settings;
+    Section allow = connector.get("allowHttp");
+    this.allowHttp = allow.isPresent() && Boolean.TRUE.equals(allow.as(Boolean.class));
+  }
+
+  /** Whether nobody on the way can read what is sent there. */
+  static boolean isConfidential(URI url) {
+    return "https".equals(url.getScheme()) || Site.isLoopback(url);
+  }
+
+  @Nullable DownstreamAuth declared() {
+    return auth.isPresent() ? checked(written(ANY_KEY)) : DownstreamAuth.NONE;
+  }
+
+  @Nullable DownstreamAuth hosted(ApiKey key) {
+    boolean preset = connector.get("credential").isPresent();
+    DownstreamAuth form;
+    if (auth.isPresent()) {
+      form = written(key);
+    } else {
+      form = preset ? slot(key) : new OAuth(url, OAuth.Use.MCP, OAuth.Options.NONE);
+    }
+    if (form instanceof Slot slot) {
+      return provided(slot);
+    }
+    if (form != null && preset) {
+      connector
+          .get("credential")
+          .mistake("goes only with auth of type credential, or with no auth");
+    }
+    return checked(form);
+  }
+
+  @Nullable DownstreamAuth provided(Slot slot) {
+    Section preset = connector.get("credential");
+    return checked(preset.isPresent() ? preset.attempt(() -> filled(slot, preset)) : slot);
+  }
+
+  private @Nullable DownstreamAuth written(ApiKey key) {
+    return auth.attempt(
+        () -> {
+          Mistake.require(auth.isMap(), "", "must be a map with a type");
+          return switch (text(auth.get("type"), "")) {
+            case "headers" -> headers();
+            case "credential" -> slot(key);
+            case "oauth" -> oauth();
+            case "client_credentials" -> auth.as(ClientCredentials.class);
+            default -> {
+              auth.ignoreOtherKeys();
+              throw new Mistake(
+                  "type", "must be one of: headers, credential, oauth, client_credentials");
+            }
+          };
+        });
+  }
+
+  private @Nullable Headers headers() {
+    Given given = auth.as(Given.class);
+    if (given == null) {
+      return null;
+    }
+    Map<String, String> headers = new LinkedHashMap<>();
+    given.headers().forEach((name, value) -> headers.put(name, value.value()));
+    Mistake.require(!headers.isEmpty(), "headers", "must have at least one header");
+    Mistake.require(
+        headers.keySet().stream().allMatch(HEADER_NAME.asMatchPredicate()),
+        "headers",
+        "has a name that is not a valid header name");
+    Mistake.require(
+        headers.values().stream().allMatch(Slot::isPrintable),
+        "headers",
+        "has a value with control characters");
+    return new Headers(Pass.of(Collections.unmodifiableMap(headers)));
+  }
+
+  private @Nullable Slot slot(ApiKey key) {
+    Wording wording = auth.get("credential").as(Wording.class);
+    String header = text(auth.get("header"), "Authorization");
+    String scheme =
+        auth.get("scheme").isNull() ? "" : text(auth.get("scheme"), key.scheme()).strip();
+    Mistake.require(HEADER_NAME.matcher(header).matches(), "header", "is not a valid header name");
+    Mistake.require(Slot.isPrintable(scheme), "scheme", "must not hold control characters");
+    return wording == null
+        ? null
+        : Slot.single(
+            requireNonNullElse(wording.label(), key.label()),
+            requireNonNullElse(wording.description(), key.guidance()),
+            header,
+            scheme);
+  }
+
+  private @Nullable OAuth oauth() {
+    OAuth.Options options = auth.as(OAuth.Options.class);
+    boolean api = text(connector.get("type"), "").equals("api");
+    return options == null ? null : new OAuth(url, api ? OAuth.Use.API : OAuth.Use.MCP, options);
+  }
+
+  private static Slot filled(Slot slot, Section preset) {
+    Map<String, String> values = new HashMap<>();
+    if (preset.isMap()) {
+      preset.entries().forEach((name, value) -> values.put(name, value.text().strip()));
+    } else {
+      values.put(Slot.VALUE, preset.text().strip());
+    }
+    Mistake.require(
+        values.keySet().equals(Set.copyOf(slot.names())),
+        "",
+        "must be a map of: " + String.join(", ", slot.names()));
+    String objection = slot.objection(values);
+    if (objection != null) {
+      preset.warn(objection + "; calls will fail with auth_required");
+    }
+    return slot.filledWith(Map.copyOf(values));
+  }
+
+  private @Nullable DownstreamAuth checked(@Nullable DownstreamAuth form) {
+    return form == null
+        ? null
+        : connector.attempt(
+            () -> {
+              requireConfidential(url);
+              if (form instanceof OAuth oauth) {
+                check(oauth);
+              } else if (form instanceof Slot slot && slot.preset().isEmpty()) {
+                if (!settings.credentials().isEnabled()) {
+                  connector.warn(
+                      "has nowhere to keep its credential until credentials.encryptionKey is set");
+                }
+              } else {
+                Mistake.require(
+                    !common.isPersonal(),
+                    "authScope",
+                    "cannot be personal when the configuration holds the credential");
+              }
+              if (form instanceof ClientCredentials client) {
+                requireConfidential(client.tokenUrl());
+                Mistake.require(!client.clientId().isBlank(), "auth", "has an empty clientId");
+              }
+              return form;
+            });
+  }
+
+  private void check(OAuth oauth) {
+    Mistake.require(
+        settings.credentials().isEnabled(),
+        "",
+        "uses OAuth, which needs credentials.encryptionKey");
+    Mistake.require(
+        common.authScope() != null || !settings.auth().hasSingleSignOn(),
+        "authScope",
+        "is required for OAuth with auth.oidc or auth.container: personal gives each person their own account, shared gives everyone one");
+    URI issuer = oauth.options().issuer();
+    if (issuer != null) {
+      requireConfidential(issuer);
+    }
+  }
+
+  private void requireConfidential(URI target) {
+    Mistake.require(
+        allowHttp || isConfidential(target),
+        "auth",
+        "would send a secret over plain http; use https, or set allowHttp: true");
+  }
+
+  private static String text(Section section, String fallback) {
+    return section.isPresent() ? requireNonNullElse(section.as(String.class), fallback) : fallback;
+  }
+
+  private record Given(Map<String, Secret> headers) {}
+
+  private record Wording(@Nullable String label, @Nullable String description) {}
+}

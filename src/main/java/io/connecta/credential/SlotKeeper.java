@@ -1,0 +1,188 @@
+package io.connecta.credential;
+
+import static java.util.Objects.requireNonNull;
+
+import io.connecta.config.Site;
+import io.connecta.connector.Context;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.json.Json;
+import io.connecta.json.Text;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One connector's slot, filled from the vault or from the configuration. */
+public final class SlotKeeper implements Keeper {
+  /** Four characters of anything shorter would give away too much of it. */
+  private static final int MIN_HINTED_CHARS = 8;
+
+  private static final String CANDIDATE = "candidate-";
+
+  private final Slot slot;
+  private final CredentialStore.Shelf<Saved> shelf;
+  private final boolean editable;
+  private final Site site;
+  private final Clock clock;
+
+  /** Values under test, by the made-up owner that stands for each. */
+  private final Map<String, Saved> candidates = new ConcurrentHashMap<>();
+
+  SlotKeeper(
+      Slot slot, CredentialStore.Shelf<Saved> shelf, boolean hasVault, Site site, Clock clock) {
+    this.slot = slot;
+    this.shelf = shelf;
+    this.editable = hasVault && slot.preset().isEmpty();
+    this.site = site;
+    this.clock = clock;
+  }
+
+  /** Whether pages can save and remove it. If not, {@link #whyFixed} says what to do. */
+  public boolean isEditable() {
+    return editable;
+  }
+
+  public String whyFixed() {
+    return slot.preset().isEmpty()
+        ? "There is no vault to keep this connector's credential. Set credentials.encryptionKey and restart the gateway."
+        : "This connector's credential comes from its credential setting. Change it there and restart the gateway.";
+  }
+
+  public boolean isFilled(String owner) {
+    return usable(owner) != null;
+  }
+
+  /** Throws {@code invalid_args} for values that do not fit. */
+  public void save(String owner, Map<String, String> values) {
+    shelf.put(owner, accepted(values));
+  }
+
+  public void remove(String owner) {
+    shelf.delete(owner);
+  }
+
+  /**
+   * Lends values, unsaved, to work that is given the context under which a connector finds them.
+   */
+  public <T> T trying(Map<String, String> values, Context context, Function<Context, T> work) {
+    String owner = CANDIDATE + Text.randomId();
+    candidates.put(owner, accepted(values));
+    try {
+      return work.apply(new Context(context.caller(), context.pool(), owner, context.deadline()));
+    } finally {
+      candidates.remove(owner);
+    }
+  }
+
+  @Override
+  public Pass authorize(Context context) {
+    Saved saved = usable(context.owner());
+    if (saved == null) {
+      throw new Failure(
+          ErrorCode.AUTH_REQUIRED,
+          "This connector has no usable credential (" + slot.label() + ").");
+    }
+    return Pass.of(slot.headers().apply(saved.values()), saved.revision(), saved.values().values());
+  }
+
+  @Override
+  public boolean renew(Pass refused, @Nullable String challenge, Context context) {
+    return false;
+  }
+
+  @Override
+  public String revision(String owner) {
+    if (owner.startsWith(CANDIDATE)) {
+      Saved candidate = candidates.get(owner);
+      return candidate == null ? "" : candidate.revision();
+    }
+    return editable ? shelf.revision(owner) : "";
+  }
+
+  @Override
+  public String recovery() {
+    return editable ? "operator_config" : Keeper.super.recovery();
+  }
+
+  @Override
+  public ObjectNode handOff(boolean manages, boolean force, Context context) {
+    if (!editable) {
+      return Keeper.unavailable(whyFixed());
+    }
+    ObjectNode answer = Json.object().put("recovery", recovery());
+    ArrayNode fields = answer.putObject("credential").put("label", slot.label()).putArray("fields");
+    slot.fields()
+        .forEach(
+            field ->
+                fields.addObject().put("name", field.name()).put("guidance", field.guidance()));
+    return answer
+        .put("operatorUrl", site.url(Credentials.PAGE))
+        .put(
+            "instructions",
+            "Ask a person who manages this connector to open operatorUrl and enter the credential there, then make the call again. Never ask for the credential yourself.");
+  }
+
+  @Override
+  public ObjectNode describe(boolean manages, Context context) {
+    Saved saved = usable(context.owner());
+    ObjectNode credential =
+        Json.object()
+            .put("label", slot.label())
+            .put("configured", saved != null)
+            .put("editable", editable && manages);
+    ArrayNode fields = credential.putArray("fields");
+    slot.fields()
+        .forEach(
+            field ->
+                fields
+                    .addObject()
+                    .put("name", field.name())
+                    .put("label", field.label())
+                    .put("guidance", field.guidance()));
+    if (!editable) {
+      credential.put("note", whyFixed());
+    } else if (saved != null) {
+      credential.put("updatedAt", Instant.ofEpochMilli(saved.at()).toString());
+      String last = requireNonNull(saved.values().get(slot.names().get(fields.size() - 1)));
+      if (manages && last.length() >= MIN_HINTED_CHARS) {
+        credential.put("lastFour", last.substring(last.length() - 4));
+      }
+    }
+    return Json.object().set("credential", credential);
+  }
+
+  private @Nullable Saved usable(String owner) {
+    Saved saved;
+    if (owner.startsWith(CANDIDATE)) {
+      saved = candidates.get(owner);
+    } else {
+      saved = editable ? shelf.read(owner) : new Saved(slot.preset(), "", 0);
+    }
+    return saved != null && slot.objection(saved.values()) == null ? saved : null;
+  }
+
+  /** Space around a pasted value is an accident of copying. */
+  private Saved accepted(Map<String, String> given) {
+    Map<String, String> values = new HashMap<>(given);
+    values.replaceAll((name, value) -> value.strip());
+    String objection = slot.objection(values);
+    if (objection != null) {
+      throw new Failure(ErrorCode.INVALID_ARGS, "The credential " + objection + ".");
+    }
+    return new Saved(values, Text.randomId(), clock.millis());
+  }
+
+  record Saved(Map<String, String> values, String revision, long at)
+      implements CredentialStore.Document {
+    @Override
+    public String toString() {
+      return "(credential)";
+    }
+  }
+}

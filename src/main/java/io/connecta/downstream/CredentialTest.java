@@ -1,0 +1,14 @@
+package io.connecta.downstream;
+
+import io.connecta.connector.Context;
+
+/**
+ * A connector that tests a credential in a way of its own. Any other is asked to list its tools.
+ */
+public interface CredentialTest {
+  /**
+   * Makes a harmless request with the context's credential, and throws a {@code Failure} if it
+   * fails. The owner may stand for a value that is not saved, so nothing may be kept under it.
+   */
+  void testCredential(Context context);
+}
