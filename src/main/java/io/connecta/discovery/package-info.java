@@ -1,4 +1,4 @@
-/** Finding tools: search, schema renderings, observed output shapes, skills and guides. */
+/** What agents read before they call: search, schema renderings, observed output and guides. */
 @NullMarked
 package io.connecta.discovery;
 

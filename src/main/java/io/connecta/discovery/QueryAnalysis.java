@@ -1,0 +1,126 @@
+package io.connecta.discovery;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.catalog.Derived;
+import io.connecta.catalog.Mount;
+import io.connecta.catalog.View;
+import io.connecta.json.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringJoiner;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Tells a caller why a search fell short, and what to try next. */
+record QueryAnalysis(View view, SearchOptions options, Reach reach, Matches matches) {
+  private static final int MAX_TERMS = 8;
+  private static final int MAX_TERM_CHARS = 64;
+  private static final int MAX_NAMED_CONNECTORS = 3;
+
+  private static final Derived<Mount, List<String>> IDENTITY =
+      new Derived<>(
+          mount ->
+              Words.of(mount.id() + " " + requireNonNullElse(mount.settings().title(), "")).stream()
+                  .map(Words::stem)
+                  .toList());
+
+  boolean isCalledFor() {
+    return matches.partial()
+        || matches.total() == 0
+        || (options.query().isBlank() && reach.unavailable() > 0);
+  }
+
+  ObjectNode toJson() {
+    ObjectNode json = terms();
+    if (options.connector() != null) {
+      json.put("connectorScope", options.connector());
+    }
+    if (isUnknownConnector()) {
+      json.put("unknownConnector", true);
+    }
+    if (reach.unavailable() > 0) {
+      json.put("unavailableConnectorCount", reach.unavailable());
+    }
+    if (reach.failure() != null) {
+      json.set(
+          "catalogError",
+          reach.failure().toJson().retain("code", "message", "retryable", "retryAfterMs"));
+    }
+    if (reach.mount() != null && matches.total() == 0) {
+      Guides.mention(reach.mount(), json);
+      Guides.require(reach.mount(), false, false, json);
+    }
+    return json.put("guidance", guidance());
+  }
+
+  private ObjectNode terms() {
+    ObjectNode json = Json.object();
+    ArrayNode represented = json.putArray("representedTerms");
+    ArrayNode elsewhere = json.putArray("otherResultTerms");
+    ArrayNode unmatched = json.putArray("unmatchedTerms");
+    Query query = options.query();
+    List<String> terms =
+        query.terms().isEmpty() && !query.isBlank() ? List.of(query.text()) : query.terms();
+    boolean truncated = query.isCut() || terms.size() > MAX_TERMS;
+    for (int i = 0; i < Math.min(terms.size(), MAX_TERMS); i++) {
+      String term = terms.get(i);
+      long bit = 1L << i;
+      ArrayNode list =
+          (matches.termsOnPage() & bit) != 0
+              ? represented
+              : (matches.termsFound() & bit) != 0 ? elsewhere : unmatched;
+      list.add(Prose.line(term, MAX_TERM_CHARS));
+      truncated |= term.codePointCount(0, term.length()) > MAX_TERM_CHARS;
+    }
+    return truncated ? json.put("truncated", true) : json;
+  }
+
+  private boolean isUnknownConnector() {
+    return options.connector() != null && reach.mount() == null;
+  }
+
+  private String guidance() {
+    if (isUnknownConnector()) {
+      return "There is no such connector. Leave connector out to search all of them.";
+    }
+    if (reach.failure() != null) {
+      return "This connector's tools could not be listed; catalogError says why.";
+    }
+    StringJoiner advice = new StringJoiner(" ").add(finding());
+    if (reach.unavailable() > 0) {
+      advice.add(
+          "Unavailable catalogs were left out and may have the tool; set connector to see why one failed.");
+    }
+    List<String> mentioned = mentionedConnectors();
+    if (!mentioned.isEmpty()) {
+      advice.add(
+          "The query mentions "
+              + String.join(", ", mentioned)
+              + ": set connector to search or browse there alone.");
+    }
+    if (options.safety() != SearchOptions.Safety.ALL) {
+      advice.add("Leave safety out to see both reads and writes.");
+    }
+    return advice.toString();
+  }
+
+  private String finding() {
+    if (options.query().isBlank()) {
+      return matches.total() == 0 ? "No tool was listed." : "This list is incomplete.";
+    }
+    return matches.partial()
+        ? "No tool searched has every term; the closest come first. Search for one action at a time."
+        : "No tool searched has these terms. Try other words, or browse with a blank query.";
+  }
+
+  private List<String> mentionedConnectors() {
+    List<String> mentioned = new ArrayList<>();
+    for (Mount mount : options.connector() == null ? view.mounts() : List.<Mount>of()) {
+      if (mentioned.size() < MAX_NAMED_CONNECTORS && options.query().mentions(IDENTITY.of(mount))) {
+        mentioned.add('"' + mount.id() + '"');
+      }
+    }
+    return mentioned;
+  }
+}

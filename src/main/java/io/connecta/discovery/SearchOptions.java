@@ -1,0 +1,54 @@
+package io.connecta.discovery;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.catalog.CatalogTool;
+import io.connecta.connector.Failure;
+import io.connecta.json.Options;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The checked options of a search. */
+record SearchOptions(
+    Query query, @Nullable String connector, Safety safety, int offset, int limit, Style style) {
+  private static final int DEFAULT_LIMIT = 8;
+
+  static SearchOptions read(Options in, Style.Use use) {
+    String connector = requireNonNullElse(in.text("connector"), "");
+    if (!Failure.quote(connector).equals(connector)) {
+      throw Options.refusal(
+          "connector", "maxLength", "at most " + Failure.MAX_QUOTED_BYTES + " bytes");
+    }
+    return new SearchOptions(
+        new Query(requireNonNullElse(in.text("query"), "")),
+        connector.isEmpty() ? null : connector,
+        Safety.read(in),
+        in.integer("offset", 0, Integer.MAX_VALUE, 0),
+        in.integer("limit", 1, Rows.MAX_ROWS, DEFAULT_LIMIT),
+        new Style(
+            use,
+            Format.read(in, "includeSchemas"),
+            in.flag("fullDescriptions", false),
+            use == Style.Use.GROUPED || in.flag("includeSchemaKeys", true)));
+  }
+
+  /** Which tools to show. It only filters, and leaves their order as it was. */
+  enum Safety {
+    READS,
+    WRITES,
+    ALL;
+
+    static Safety read(Options in) {
+      return switch (requireNonNullElse(
+          in.choice("safety", "readOnly", "approvalRequired", "all"), "all")) {
+        case "readOnly" -> READS;
+        case "approvalRequired" -> WRITES;
+        default -> ALL;
+      };
+    }
+
+    boolean admits(List<CatalogTool> tools, int place) {
+      return this == ALL || tools.get(place).isRead() == (this == READS);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package io.connecta.discovery;
+
+import io.connecta.json.Json;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
+
+/**
+ * The key names and broad types seen at one place of a tool's results. It holds no value.
+ *
+ * @param types a bit for each of {@link #TYPES}
+ * @param items what was in arrays here
+ * @param others what was under keys that are themselves data, such as ids
+ */
+record Shape(int types, Map<String, Shape> fields, @Nullable Shape items, @Nullable Shape others) {
+  static final Shape NONE = new Shape(0, Map.of(), null, null);
+
+  private static final List<String> TYPES =
+      List.of("object", "array", "string", "number", "boolean", "null");
+
+  static int typeOf(JsonNode value) {
+    return 1
+        << TYPES.indexOf(
+            switch (value.getNodeType()) {
+              case OBJECT -> "object";
+              case ARRAY -> "array";
+              case NUMBER -> "number";
+              case BOOLEAN -> "boolean";
+              case NULL, MISSING -> "null";
+              default -> "string";
+            });
+  }
+
+  /** As a JSON Schema in which every key is optional. */
+  ObjectNode toSchema() {
+    List<String> names =
+        TYPES.stream().filter(name -> (types >> TYPES.indexOf(name) & 1) != 0).toList();
+    ObjectNode schema = Json.object();
+    schema.set("type", names.size() == 1 ? StringNode.valueOf(names.get(0)) : Json.array(names));
+    fields.forEach(
+        (key, field) -> schema.withObjectProperty("properties").set(key, field.toSchema()));
+    if (others != null) {
+      schema.set("additionalProperties", others.toSchema());
+    }
+    if (items != null) {
+      schema.set("items", items.toSchema());
+    }
+    return schema;
+  }
+}

@@ -1,0 +1,41 @@
+package io.connecta.discovery;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What search knows of English: words that say nothing, and words that say the same. */
+final class Vocabulary {
+  private static final Set<String> FILLER =
+      Set.copyOf(Words.of(Resources.text("filler.txt").replaceAll("(?m)^#.*", "")));
+
+  private static final Map<String, List<String>> MEANINGS = new HashMap<>();
+
+  static {
+    for (String line : Resources.text("synonyms.txt").lines().toList()) {
+      List<String> words = line.startsWith("#") ? List.of() : Words.of(line);
+      for (String stem : words.stream().map(Words::stem).distinct().toList()) {
+        MEANINGS.computeIfAbsent(stem, unknown -> new ArrayList<>()).add("~" + words.get(0));
+      }
+    }
+  }
+
+  private Vocabulary() {}
+
+  static boolean isFiller(String word) {
+    return FILLER.contains(word);
+  }
+
+  /** A term for each group of synonyms that a stem is in. No word has such a term. */
+  static List<String> meanings(String stem) {
+    return MEANINGS.getOrDefault(stem, List.of());
+  }
+
+  /** The term of a whole name, which is the same however its words are joined. */
+  static String whole(String name) {
+    List<String> words = Words.of(name);
+    return "=" + (words.isEmpty() ? name : String.join(" ", words));
+  }
+}

@@ -1,0 +1,130 @@
+package io.connecta.discovery;
+
+import java.lang.Character.UnicodeScript;
+import java.text.Normalizer;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
+import org.tartarus.snowball.SnowballStemmer;
+import org.tartarus.snowball.ext.EnglishStemmer;
+import org.tartarus.snowball.ext.RussianStemmer;
+
+/** Splits text into words, and reduces a word to the term under which it is indexed. */
+final class Words {
+  /** Scripts that do not put spaces between words, or, as Korean, before particles. */
+  private static final Set<UnicodeScript> UNSPACED =
+      EnumSet.of(
+          UnicodeScript.HAN,
+          UnicodeScript.HIRAGANA,
+          UnicodeScript.KATAKANA,
+          UnicodeScript.HANGUL,
+          UnicodeScript.THAI,
+          UnicodeScript.LAO,
+          UnicodeScript.KHMER,
+          UnicodeScript.MYANMAR,
+          UnicodeScript.TIBETAN);
+
+  private static final int FIRST_UNSPACED = 0x0E00;
+
+  /** Both kana use it, so Unicode gives it to neither. */
+  private static final int LONG_VOWEL = 'ー';
+
+  /** In these scripts people leave marks out when they type; in others, marks are vowels. */
+  private static final Pattern OPTIONAL_MARKS =
+      Pattern.compile("(?<=[\\p{IsLatin}\\p{IsGreek}\\p{IsArabic}\\p{IsHebrew}])\\p{Mn}+");
+
+  private Words() {}
+
+  /**
+   * The lower-case words of a text, split at punctuation and camelCase. In a script without spaces,
+   * each two neighbouring characters are a word.
+   */
+  static List<String> of(String raw) {
+    String text = Normalizer.normalize(raw, Normalizer.Form.NFKC);
+    List<String> words = new ArrayList<>();
+    for (int at = 0; at < text.length(); ) {
+      int first = text.codePointAt(at);
+      int end = at + Character.charCount(first);
+      if (Character.isLetterOrDigit(first)) {
+        while (end < text.length() && continues(text, end, isUnspaced(first))) {
+          end += Character.charCount(text.codePointAt(end));
+        }
+        add(text.substring(at, end), words);
+      }
+      at = end;
+    }
+    return words;
+  }
+
+  static boolean isUnspaced(int c) {
+    return c >= FIRST_UNSPACED && (c == LONG_VOWEL || UNSPACED.contains(UnicodeScript.of(c)));
+  }
+
+  /** What a word shares with its inflections, and with its spelling without accents. */
+  static String stem(String word) {
+    String plain = isAscii(word) ? word : withoutAccents(word);
+    SnowballStemmer stemmer =
+        Character.UnicodeBlock.CYRILLIC.equals(Character.UnicodeBlock.of(plain.charAt(0)))
+            ? new RussianStemmer()
+            : new EnglishStemmer();
+    stemmer.setCurrent(plain);
+    stemmer.stem();
+    return stemmer.getCurrent();
+  }
+
+  private static boolean continues(String text, int at, boolean unspaced) {
+    int c = text.codePointAt(at);
+    if (!Character.isLetterOrDigit(c)) {
+      int type = Character.getType(c);
+      return type == Character.NON_SPACING_MARK || type == Character.COMBINING_SPACING_MARK;
+    }
+    return isUnspaced(c) == unspaced && !(Character.isUpperCase(c) && startsHump(text, at));
+  }
+
+  /**
+   * Whether a capital begins a word: {@code getUser} and {@code HTTPServer}, but not {@code IDs}.
+   */
+  private static boolean startsHump(String text, int at) {
+    if (Character.isLowerCase(text.codePointBefore(at))) {
+      return true;
+    }
+    return isLower(text, at + 1) && (text.charAt(at + 1) != 's' || isLower(text, at + 2));
+  }
+
+  private static boolean isLower(String text, int at) {
+    return at < text.length() && Character.isLowerCase(text.charAt(at));
+  }
+
+  private static void add(String run, List<String> words) {
+    if (!isUnspaced(run.codePointAt(0)) || run.codePointCount(0, run.length()) == 1) {
+      words.add(run.toLowerCase(Locale.ROOT));
+      return;
+    }
+    int[] chars = run.codePoints().toArray();
+    for (int i = 0; i + 1 < chars.length; i++) {
+      words.add(new String(chars, i, 2));
+    }
+  }
+
+  private static boolean isAscii(String word) {
+    for (int i = 0; i < word.length(); i++) {
+      if (word.charAt(i) > 0x7F) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static String withoutAccents(String word) {
+    String apart = Normalizer.normalize(word, Normalizer.Form.NFD);
+    char[] bare =
+        Normalizer.normalize(OPTIONAL_MARKS.matcher(apart).replaceAll(""), Normalizer.Form.NFC)
+            .toCharArray();
+    char[] folded = new char[4 * bare.length]; // the most that Lucene makes of one character
+    return new String(folded, 0, ASCIIFoldingFilter.foldToASCII(bare, 0, folded, 0, bare.length));
+  }
+}
