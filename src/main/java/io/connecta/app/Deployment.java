@@ -18,6 +18,7 @@ import io.connecta.downstream.JavaKind;
 import io.connecta.downstream.Kind;
 import io.connecta.downstream.mcp.McpKind;
 import io.connecta.identity.Access;
+import io.connecta.invocation.Validator;
 import io.connecta.provider.Providers;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -168,6 +169,14 @@ public record Deployment(Settings settings, Plan plan, List<String> warnings) {
       ConnectorSettings common =
           requireNonNullElse(section.as(ConnectorSettings.class), ConnectorSettings.NONE);
       Blueprint blueprint = kind.apply(new Declaration(id, type, section, common, settings));
+      if (blueprint != null && blueprint.listing() instanceof Blueprint.Fixed fixed) {
+        for (Tool tool : fixed.tools()) {
+          String flaw = Validator.flawOf(tool);
+          if (flaw != null) {
+            section.get("tools").get(tool.name()).mistake(flaw);
+          }
+        }
+      }
       return blueprint == null ? null : new Plan.Entry(id, type, section.fingerprint(), blueprint);
     }
   }

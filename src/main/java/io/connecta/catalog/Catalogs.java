@@ -11,9 +11,8 @@ import io.connecta.lifecycle.Service;
 import io.connecta.lifecycle.Threads;
 import jakarta.inject.Inject;
 import java.time.Duration;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -52,9 +51,11 @@ public final class Catalogs {
     }
   }
 
-  /** The catalogs that are known at start-up. */
-  public Collection<Catalog> fixed() {
-    return Collections.unmodifiableCollection(fixed.values());
+  /** The catalogs of Java connectors, which no check of the configuration has seen. */
+  public List<Catalog> coded() {
+    return fixed.values().stream()
+        .filter(catalog -> catalog.mount().listing() instanceof Blueprint.Coded)
+        .toList();
   }
 
   Catalog usable(Mount mount, Context context) {

@@ -8,6 +8,7 @@ import io.connecta.connector.Deadline;
 import io.connecta.connector.ErrorCode;
 import io.connecta.connector.Failure;
 import io.connecta.credential.Credentials;
+import io.connecta.lifecycle.Tracing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,8 @@ public final class Scope {
   private final String requestId =
       new UUID(ThreadLocalRandom.current().nextLong(), ThreadLocalRandom.current().nextLong())
           .toString();
+
+  private volatile Tracing.Step trace = Tracing.Step.NONE;
 
   Scope(Caller caller, @Nullable String pool, View view, Catalogs catalogs) {
     this.caller = caller;
@@ -50,6 +53,15 @@ public final class Scope {
   /** Ties the activity of one request together. It is no secret. */
   public String requestId() {
     return requestId;
+  }
+
+  /** The span that this request's calls belong to, on whatever thread they are made. */
+  public Tracing.Step trace() {
+    return trace;
+  }
+
+  public void traceUnder(Tracing.Step span) {
+    trace = span;
   }
 
   /** Whose credentials and catalog this caller uses on a connector. */

@@ -1,5 +1,7 @@
 package io.connecta.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import io.connecta.app.Gateway;
 import io.connecta.lifecycle.Product;
 import java.io.File;
@@ -25,7 +27,7 @@ final class Liberty {
   private static final String NAME = "server";
 
   private final Map<String, Object> handover = new ConcurrentHashMap<>();
-  private final CountDownLatch stopped = new CountDownLatch(1);
+  private final CountDownLatch asked = new CountDownLatch(1);
   private final ClassLoader loader;
   private final Object server;
 
@@ -48,7 +50,7 @@ final class Liberty {
     writeIfChanged(folder.resolve("server.xml"), Product.resource(Liberty.class, "server.xml"));
     Liberty liberty = new Liberty(home.resolve("wlp"), userFolder);
     System.getProperties().put(Gateway.HANDOVER, liberty.handover);
-    Runtime.getRuntime().addShutdownHook(new Thread(liberty::stop, "connecta-stop"));
+
     Map<String, String> properties = new HashMap<>();
     properties.put("serve.host", host);
     properties.put("serve.port", Integer.toString(port));
@@ -64,25 +66,17 @@ final class Liberty {
               + "\nThe log is "
               + data.resolve("logs/messages.log"));
     }
+    Signals.onStop(liberty.asked::countDown);
     return liberty;
   }
 
-  void awaitStop() throws InterruptedException {
-    stopped.await();
-  }
-
-  /** Drains while the port is still open, so that late requests hear why they are refused. */
-  private void stop() {
-    try {
-      if (handover.get("drain") instanceof Runnable drain) {
-        drain.run();
-      }
-      run("stop", new Class<?>[] {String[].class}, (Object) new String[0]);
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    } finally {
-      stopped.countDown();
-    }
+  /**
+   * Waits for a signal. Drains while the port is open, so that late requests hear why they fail.
+   */
+  void serveUntilStopped() throws InterruptedException, ReflectiveOperationException {
+    asked.await();
+    ((Runnable) requireNonNull(handover.get("drain"))).run();
+    run("stop", new Class<?>[] {String[].class}, (Object) new String[0]);
   }
 
   private void run(String command, Class<?>[] types, Object... arguments)

@@ -76,7 +76,7 @@ final class Serve implements Callable<Integer> {
       Liberty liberty =
           Liberty.start(Path.of(System.getProperty("connecta.home")), folder, host, port, threads);
       out.println(welcome(settings, folder));
-      liberty.awaitStop();
+      liberty.serveUntilStopped();
     }
     return 0;
   }

@@ -33,7 +33,7 @@ import tools.jackson.databind.node.StringNode;
  * by the end is reported as unknown.
  */
 public final class Section {
-  private static final Pattern PLAIN_KEY = Pattern.compile("[\\w-]{1,40}");
+  private static final Pattern PLAIN_KEY = Pattern.compile("[\\w.-]{1,64}");
 
   private final ConfigFile file;
   private final String key;
@@ -137,7 +137,9 @@ public final class Section {
       throw new Mistake("", isPresent() ? "must be a single value" : "is required");
     }
     Mistake.require(
-        !node.getTag().getValue().startsWith("!"), "", "starts with ! and needs quotes");
+        node.getTag().equals(Tag.ENV_TAG) || !node.getTag().getValue().startsWith("!"),
+        "",
+        "starts with ! and needs quotes");
     return scalar.getValue();
   }
 
@@ -167,15 +169,19 @@ public final class Section {
         (name, child) -> {
           if (open || asked.isEmpty() || asked.contains(name)) {
             child.refuseUnknownKeys();
-            return;
+          } else {
+            refuseKey(name, child, "is not a known key; known here: " + String.join(", ", asked));
           }
-          // A missing space or comma can turn a secret into a key, which then has no value.
-          boolean safe = PLAIN_KEY.matcher(name).matches() && child.isPresent();
-          file.mistake(
-              child.line,
-              safe ? child.key : (key.isEmpty() ? "the file" : key) + " has a key that",
-              "is not a known key; known here: " + String.join(", ", asked));
         });
+  }
+
+  /** A missing space or comma can turn a secret into a key, which then has no value. */
+  private void refuseKey(String name, Section child, String problem) {
+    boolean safe = PLAIN_KEY.matcher(name).matches() && child.isPresent();
+    file.mistake(
+        child.line,
+        safe ? child.key : (key.isEmpty() ? "the file" : key) + " has a key that",
+        problem);
   }
 
   private JsonNode json(Function<Section, String> text, int levels) {
@@ -216,7 +222,7 @@ public final class Section {
               new Section(file, keyOf(name), lineOf(entry.getKeyNode()), entry.getValueNode());
           Section first = children.putIfAbsent(name, child);
           if (first != null) {
-            child.mistake("is a duplicate key; it is first set on line " + first.line);
+            refuseKey(name, child, "is a duplicate key; it is first set on line " + first.line);
           }
         }
       } else if (node instanceof SequenceNode list) {

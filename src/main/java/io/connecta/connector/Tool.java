@@ -31,8 +31,10 @@ public record Tool(
 
   /** Fails closed: a missing, false or contradictory annotation makes a tool a write. */
   public boolean isRead() {
-    return annotations.path("readOnlyHint").booleanValue(false)
-        && !annotations.path("destructiveHint").asBoolean(false);
+    boolean destructive =
+        annotations.hasNonNull("destructiveHint")
+            && annotations.get("destructiveHint").booleanValue(true);
+    return annotations.path("readOnlyHint").booleanValue(false) && !destructive;
   }
 
   /** This tool, with annotations that show the given verdict. */

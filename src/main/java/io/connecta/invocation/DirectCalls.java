@@ -1,24 +1,34 @@
 package io.connecta.invocation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.connecta.activity.Event;
 import io.connecta.catalog.CatalogTool;
+import io.connecta.catalog.Scope;
+import io.connecta.config.Settings;
 import io.connecta.connector.ErrorCode;
 import io.connecta.connector.Failure;
 import io.connecta.connector.Result;
 import io.connecta.json.Json;
+import io.connecta.json.Text;
 import io.connecta.lifecycle.Service;
 import jakarta.inject.Inject;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Serves {@code call_tool} and {@code call_destructive_tool}. */
 @Service
 public final class DirectCalls {
   private final Invoker invoker;
+  private final Pages pages;
+  private final int maxMediaBytes;
 
   @Inject
-  DirectCalls(Invoker invoker) {
+  DirectCalls(Invoker invoker, Pages pages, Settings settings) {
     this.invoker = invoker;
+    this.pages = pages;
+    this.maxMediaBytes = settings.execute().maxEmittedBytes();
   }
 
   /** The MCP result. Only an approved call may be a write. */
@@ -43,17 +53,60 @@ public final class DirectCalls {
 
           @Override
           public ObjectNode deliver(Outcome outcome) {
-            if (shape.valueMode()) {
-              return Blocks.objectResult(
-                  Json.object().put("ok", true).set("data", outcome.value()));
-            }
-            return outcome.result() instanceof Result.Content content
-                ? content.json()
-                : Blocks.textResult(Json.text(outcome.value()));
+            return shape.valueMode()
+                ? asValue(call, outcome, shape)
+                : asContent(call.scope(), outcome, shape);
           }
         });
   }
 
-  /** How the caller wants the result. No fields means all of it. */
-  public record Shape(boolean valueMode, List<String> fields, boolean diagnostics) {}
+  private ObjectNode asValue(Invocation call, Outcome outcome, Shape shape) {
+    JsonNode data = shape.project(outcome.value(), outcome.tool());
+    byte[] json = Json.bytes(data);
+    if (json.length > outcome.tool().mount().inlineCap()) {
+      data = pages.stash(call.scope(), outcome, json, 0);
+    }
+    Timing timing = call.timing();
+    ObjectNode body =
+        Json.object()
+            .put("ok", true)
+            .set("data", data)
+            .put("durationMs", timing.totalMillis())
+            .put("attempts", timing.attempts());
+    if (shape.diagnostics()) {
+      body.putObject("timing")
+          .put("catalogMs", timing.millis(Timing.Phase.CATALOG))
+          .put("admissionMs", timing.millis(Timing.Phase.ADMISSION))
+          .put("connectorMs", timing.millis(Timing.Phase.CONNECTOR))
+          .put("resultProcessingMs", timing.millis(Timing.Phase.RESULT))
+          .put("totalMs", timing.totalMillis());
+    }
+    return Blocks.objectResult(body);
+  }
+
+  private ObjectNode asContent(Scope scope, Outcome outcome, Shape shape) {
+    CatalogTool tool = outcome.tool();
+    int cap = tool.mount().inlineCap();
+    Content content =
+        outcome.result() instanceof Result.Content relayed
+            ? Content.relayed(
+                relayed.json(),
+                shape.fields() == null ? null : value -> shape.project(value, tool),
+                cap)
+            : Content.of(Json.text(shape.project(outcome.value(), tool)));
+    byte[] text = content.textIfOver(cap);
+    if (text == null) {
+      return content.whole(maxMediaBytes);
+    }
+    int preview = Text.boundary(text, cap);
+    String notice = Json.text(pages.stash(scope, outcome, text, preview));
+    return content.withText(notice + "\n" + new String(text, 0, preview, UTF_8), maxMediaBytes);
+  }
+
+  /** How the caller wants the result. */
+  public record Shape(boolean valueMode, @Nullable Projection fields, boolean diagnostics) {
+    JsonNode project(JsonNode value, CatalogTool tool) {
+      return fields == null ? value : fields.apply(value, tool.definition().outputSchema());
+    }
+  }
 }

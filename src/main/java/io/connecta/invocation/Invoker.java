@@ -13,6 +13,7 @@ import io.connecta.connector.Result;
 import io.connecta.discovery.ObservedShapes;
 import io.connecta.lifecycle.Faults;
 import io.connecta.lifecycle.Service;
+import io.connecta.lifecycle.Tracing;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.logging.Logger;
@@ -26,10 +27,17 @@ public final class Invoker {
   private final Recovery recovery;
   private final ObservedShapes shapes;
   private final ActivityLog activity;
+  private final Tracing tracing;
   private final Clock clock;
 
   @Inject
-  Invoker(Recovery recovery, ObservedShapes shapes, ActivityLog activity, Clock clock) {
+  Invoker(
+      Recovery recovery,
+      ObservedShapes shapes,
+      ActivityLog activity,
+      Tracing tracing,
+      Clock clock) {
+    this.tracing = tracing;
     this.recovery = recovery;
     this.shapes = shapes;
     this.activity = activity;
@@ -66,11 +74,13 @@ public final class Invoker {
       call.deadline().check();
       route.sending(tool);
       call.timing().enter(Timing.Phase.CONNECTOR);
-      return send(call, tool);
+      try (Tracing.Step span = tracing.call(tool.address(), call.scope().trace())) {
+        return send(call, tool, span);
+      }
     }
   }
 
-  private static Result send(Invocation call, CatalogTool tool) {
+  private static Result send(Invocation call, CatalogTool tool, Tracing.Step span) {
     Failure failure;
     try {
       Context context = call.scope().context(tool.mount(), call.deadline());
@@ -83,6 +93,7 @@ public final class Invoker {
           new Failure(ErrorCode.CONNECTOR_CALL_FAILED, "The connector failed unexpectedly.")
               .inDoubt();
     }
+    span.failed(failure.code().wire());
     if (failure.isInDoubt() && !tool.isRead()) {
       throw new Failure(
               ErrorCode.WRITE_OUTCOME_UNKNOWN,

@@ -1,14 +1,11 @@
 package io.connecta.invocation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.connecta.activity.Event;
-import io.connecta.catalog.Address;
 import io.connecta.catalog.Scope;
 import io.connecta.connector.Failure;
 import io.connecta.credential.Credentials;
+import io.connecta.discovery.Search;
 import io.connecta.json.Json;
-import io.connecta.json.Text;
 import io.connecta.lifecycle.Service;
 import jakarta.inject.Inject;
 import tools.jackson.databind.node.ObjectNode;
@@ -24,17 +21,19 @@ public final class Recovery {
   }
 
   public Failure hint(Failure failure, Scope scope, String text, Event.Source source) {
-    Address address = requireNonNullElse(Address.parse(text), new Address("", text));
-    String connector = address.connector();
+    String connector = text.substring(0, Math.max(0, text.indexOf('.')));
     boolean direct =
         source == Event.Source.CALL_TOOL || source == Event.Source.CALL_DESTRUCTIVE_TOOL;
     return switch (failure.code()) {
       case UNKNOWN_ADDRESS, UNKNOWN_TOOL ->
           failure.with(
-              "nextAction", search(scope, address, direct, "Find the tool's exact address."));
+              "nextAction",
+              Search.action(scope.view(), text, direct, "Find the tool's exact address."));
       case INVALID_ARGS ->
           about(failure, connector, text)
-              .with("nextAction", search(scope, address, direct, "Read the tool's input schema."))
+              .with(
+                  "nextAction",
+                  Search.action(scope.view(), text, direct, "Read the tool's input schema."))
               .with("retry", "Correct the arguments, then make the call again.");
       case DESTRUCTIVE_TOOL_REQUIRES_APPROVAL ->
           failure.with(
@@ -61,21 +60,5 @@ public final class Recovery {
 
   private static Failure about(Failure failure, String connector, String address) {
     return failure.with("connector", connector).with("operation", Failure.quote(address));
-  }
-
-  private static ObjectNode search(Scope scope, Address address, boolean direct, String purpose) {
-    String name = address.tool().isEmpty() ? address.connector() : address.tool();
-    String words =
-        Text.cut(name, Failure.MAX_QUOTED_BYTES).replaceAll("[^\\p{L}\\p{M}\\p{N}]+", " ");
-    ObjectNode arguments = Json.object().put("query", words.strip());
-    if (scope.view().mount(address.connector()) != null) {
-      arguments.put("connector", address.connector());
-    }
-    arguments.put("includeSchemas", "compact");
-    ObjectNode action =
-        direct
-            ? action("search_tools", arguments)
-            : Json.object().put("function", "connecta.search").set("arguments", arguments);
-    return action.put("purpose", purpose);
   }
 }

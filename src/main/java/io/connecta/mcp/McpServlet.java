@@ -88,14 +88,14 @@ public final class McpServlet extends HttpServlet {
       if (scope == null) {
         return;
       }
-      Message message = Message.parse(body(request, response, deadline));
+      Message message = Message.parse(body(request, response, deadline), request::getHeader);
       id = message.id();
       if (!message.expectsAnswer()) {
         response.setStatus(202);
         return;
       }
       ObjectNode result =
-          message.isModern(request::getHeader)
+          message.isModern()
               ? methods.modern(message, scope, deadline)
               : methods.legacy(message, scope, deadline);
       send(response, 200, Json.object().put("jsonrpc", "2.0").set("id", id).set("result", result));

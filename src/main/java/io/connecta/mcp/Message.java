@@ -13,11 +13,12 @@ import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.NullNode;
 
 /** One inbound JSON-RPC message. Its id is a JSON null when it expects no answer. */
-record Message(JsonNode id, String method, JsonNode params) {
+record Message(
+    JsonNode id, String method, JsonNode params, Function<String, @Nullable String> headers) {
   private static final List<String> VERSIONS =
       Stream.concat(Stream.of(Mcp.MODERN), Mcp.LEGACY.stream()).toList();
 
-  static Message parse(byte[] body) {
+  static Message parse(byte[] body, Function<String, @Nullable String> headers) {
     JsonNode json;
     try {
       json = Json.parse(body);
@@ -41,7 +42,8 @@ record Message(JsonNode id, String method, JsonNode params) {
     return new Message(
         response || id.isMissingNode() ? NullNode.instance : id,
         json.path("method").stringValue(""),
-        params);
+        params,
+        headers);
   }
 
   static ArrayNode supportedVersions() {
@@ -52,8 +54,14 @@ record Message(JsonNode id, String method, JsonNode params) {
     return !id.isNull();
   }
 
+  /** Trace context travels in {@code _meta}, by MCP's convention, or else in HTTP headers. */
+  @Nullable String traceField(String name) {
+    JsonNode meta = params.path("_meta");
+    return meta.has("traceparent") ? meta.path(name).stringValue(null) : headers.apply(name);
+  }
+
   /** Tells the era of a request, and refuses one whose version, metadata or headers are wrong. */
-  boolean isModern(Function<String, @Nullable String> headers) {
+  boolean isModern() {
     JsonNode meta = params.path("_meta");
     String inHeader = headers.apply(Mcp.VERSION_HEADER);
     String inBody = meta.path(Mcp.META_VERSION).stringValue(null);
@@ -82,15 +90,14 @@ record Message(JsonNode id, String method, JsonNode params) {
     if (inHeader == null) {
       throw mismatch(Mcp.VERSION_HEADER);
     }
-    expectHeader(headers, Mcp.METHOD_HEADER, method);
+    expectHeader(Mcp.METHOD_HEADER, method);
     if (method.equals("tools/call") && params.path("name").isString()) {
-      expectHeader(headers, Mcp.NAME_HEADER, params.get("name").stringValue());
+      expectHeader(Mcp.NAME_HEADER, params.get("name").stringValue());
     }
     return true;
   }
 
-  private static void expectHeader(
-      Function<String, @Nullable String> headers, String name, String value) {
+  private void expectHeader(String name, String value) {
     if (!value.equals(Mcp.decodeHeader(headers.apply(name)))) {
       throw mismatch(name);
     }

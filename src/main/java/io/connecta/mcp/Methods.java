@@ -6,6 +6,7 @@ import io.connecta.json.Json;
 import io.connecta.json.Mcp;
 import io.connecta.lifecycle.Product;
 import io.connecta.lifecycle.Service;
+import io.connecta.lifecycle.Tracing;
 import jakarta.inject.Inject;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -23,9 +24,11 @@ final class Methods {
 
   private final ToolList list;
   private final Tools tools;
+  private final Tracing tracing;
 
   @Inject
-  Methods(ToolList list, Tools tools) {
+  Methods(ToolList list, Tools tools, Tracing tracing) {
+    this.tracing = tracing;
     this.list = list;
     this.tools = tools;
   }
@@ -47,7 +50,14 @@ final class Methods {
 
   ObjectNode legacy(Message request, Scope scope, Deadline deadline) {
     return switch (request.method()) {
-      case "tools/call" -> call(request, scope, deadline);
+      case "tools/call" -> {
+        ObjectNode result = call(request, scope, deadline);
+        // These revisions allow only an object here; any other value is in a text block too.
+        JsonNode structured = result.path("structuredContent");
+        yield structured.isObject() || structured.isPojo()
+            ? result
+            : result.without("structuredContent");
+      }
       case "tools/list" -> list.of(scope.view());
       case "ping" -> Json.object();
       case "initialize" -> {
@@ -62,8 +72,18 @@ final class Methods {
 
   private ObjectNode call(Message request, Scope scope, Deadline deadline) {
     JsonNode params = request.params();
-    return tools.call(
-        params.path("name").stringValue(""), params.path("arguments"), scope, deadline);
+    String name = params.path("name").stringValue("");
+    try (Tracing.Step span =
+        tracing.serve(
+            ToolList.NAMES.contains(name) ? "tools/call " + name : "tools/call",
+            request::traceField)) {
+      scope.traceUnder(span);
+      ObjectNode result = tools.call(name, params.path("arguments"), scope, deadline);
+      if (result.has("isError")) {
+        span.failed("tool_error");
+      }
+      return result;
+    }
   }
 
   private static ObjectNode introduction() {

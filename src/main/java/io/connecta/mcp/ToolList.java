@@ -21,6 +21,8 @@ import tools.jackson.databind.util.RawValue;
 @Service
 final class ToolList {
   private static final String TOOLS = Product.resource(ToolList.class, "tools.json");
+  static final List<String> NAMES =
+      Json.parse(TOOLS).valueStream().map(tool -> tool.get("name").stringValue()).toList();
   private static final int MAX_INVENTORY_BYTES = 256;
 
   private final Settings settings;

@@ -16,6 +16,7 @@ import io.connecta.invocation.Blocks;
 import io.connecta.invocation.DirectCalls;
 import io.connecta.invocation.Invocation;
 import io.connecta.invocation.Pages;
+import io.connecta.invocation.Projection;
 import io.connecta.invocation.Timing;
 import io.connecta.json.Json;
 import io.connecta.json.Mcp;
@@ -108,7 +109,7 @@ public final class Tools {
         approved,
         new DirectCalls.Shape(
             "value".equals(in.choice("resultMode", "mcp", "value")),
-            in.texts("fields"),
+            Projection.of(in.texts("fields")),
             in.flag("diagnostics", false)));
   }
 

@@ -5,6 +5,16 @@ auth:
   bearer:
     - subject: agent
       token: "@TOKEN@"
+  # Signs in to the console. An operator's password never opens /mcp.
+  operators:
+    - subject: admin
+      password: "@PASSWORD@"
+  # Lets operators issue a token for each client, on the console's Tokens page.
+  accessTokens: {}
+
+credentials:
+  # Seals stored credentials, results and paused programs. Back it up apart from the data.
+  encryptionKey: "@KEY@"
 
 connectors:
   # A made-up shop with two reads and a write. Remove it once you have connectors of your own.

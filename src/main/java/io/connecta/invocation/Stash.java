@@ -1,0 +1,188 @@
+package io.connecta.invocation;
+
+import io.connecta.catalog.CatalogTool;
+import io.connecta.config.Settings;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.credential.Vault;
+import io.connecta.json.Text;
+import io.connecta.lifecycle.Chore;
+import io.connecta.lifecycle.Service;
+import io.connecta.store.Database;
+import io.connecta.store.Tables;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Inject;
+import jakarta.persistence.Column;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EntityManager;
+import jakarta.persistence.Id;
+import jakarta.persistence.LockModeType;
+import jakarta.persistence.Table;
+import java.io.ByteArrayOutputStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps large results in the database for a while, in sealed chunks so that a page reads few bytes.
+ */
+@Service
+final class Stash implements Chore {
+  @Produces
+  static final Tables TABLES = Tables.of("V3__results.sql", Entry.class, Chunk.class, Door.class);
+
+  private static final Duration KEPT = Duration.ofMinutes(15);
+  private static final int CHUNK_BYTES = 64 * 1024;
+
+  private final Database database;
+  private final Vault vault;
+  private final Clock clock;
+  private final Settings.Results limits;
+
+  @Inject
+  Stash(Database database, Vault vault, Clock clock, Settings settings) {
+    this.database = database;
+    this.vault = vault;
+    this.clock = clock;
+    this.limits = settings.results();
+  }
+
+  static Failure absent() {
+    return new Failure(
+        ErrorCode.NOT_FOUND,
+        "There is no such result. Results are kept for "
+            + KEPT.toMinutes()
+            + " minutes; repeat the call only if it was a read.");
+  }
+
+  /** The new entry's id, or null if the stash is full or fails. */
+  @Nullable String put(String subject, CatalogTool tool, byte[] text) {
+    Entry entry = new Entry();
+    entry.id = Text.randomId();
+    entry.subject = subject;
+    entry.connector = tool.mount().id();
+    entry.tool = tool.name();
+    entry.read = tool.isRead();
+    entry.cap = tool.mount().inlineCap();
+    entry.totalBytes = text.length;
+    entry.expiresAt = clock.instant().plus(KEPT).toEpochMilli();
+    try {
+      if (limits.maxStashEntries() == 0 || !database.write(entities -> reserve(entities, entry))) {
+        return null;
+      }
+      database.update(entities -> fill(entities, entry.id, text));
+      return entry.id;
+    } catch (Failure outage) {
+      return null;
+    }
+  }
+
+  @Nullable Entry find(String id) {
+    Entry entry =
+        id.matches("[0-9a-f]{32}")
+            ? database.read(entities -> entities.find(Entry.class, id))
+            : null;
+    return entry != null && entry.expiresAt > clock.millis() ? entry : null;
+  }
+
+  byte[] read(Entry entry, int from, int to) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(to - from);
+    for (int start = from - from % CHUNK_BYTES; start < to; start += CHUNK_BYTES) {
+      String id = chunkId(entry.id, start);
+      Chunk chunk = database.read(entities -> entities.find(Chunk.class, id));
+      byte[] plain = chunk == null ? null : vault.recover(chunk.bytes, id);
+      if (plain == null) {
+        throw absent();
+      }
+      int skip = Math.max(0, from - start);
+      bytes.write(plain, skip, Math.min(plain.length, to - start) - skip);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Replicas take turns at the door, so that together they never pass the limits. */
+  private boolean reserve(EntityManager entities, Entry entry) {
+    entities.find(Door.class, 1, LockModeType.PESSIMISTIC_WRITE);
+    Object[] used =
+        entities
+            .createQuery(
+                "SELECT COUNT(e), SUM(e.totalBytes) FROM StashEntry e WHERE e.expiresAt > :now",
+                Object[].class)
+            .setParameter("now", clock.millis())
+            .getSingleResult();
+    long bytes = used[1] instanceof Number sum ? sum.longValue() : 0;
+    if (((Number) used[0]).longValue() >= limits.maxStashEntries()
+        || bytes + entry.totalBytes > limits.maxStashBytes()) {
+      return false;
+    }
+    entities.persist(entry);
+    return true;
+  }
+
+  private void fill(EntityManager entities, String id, byte[] text) {
+    for (int start = 0; start < text.length; start += CHUNK_BYTES) {
+      Chunk chunk = new Chunk();
+      chunk.id = chunkId(id, start);
+      chunk.entry = id;
+      chunk.bytes =
+          vault.protect(
+              Arrays.copyOfRange(text, start, Math.min(text.length, start + CHUNK_BYTES)),
+              chunk.id);
+      entities.persist(chunk);
+    }
+  }
+
+  private static String chunkId(String entry, int start) {
+    return entry + "/" + start / CHUNK_BYTES;
+  }
+
+  @Override
+  public Duration period() {
+    return Duration.ofMinutes(1);
+  }
+
+  @Override
+  public void run() {
+    database.update(
+        entities ->
+            entities
+                .createQuery("DELETE FROM StashEntry e WHERE e.expiresAt <= :now")
+                .setParameter("now", clock.millis())
+                .executeUpdate());
+  }
+
+  @Entity(name = "StashEntry")
+  @Table(name = "stash_entry")
+  public static class Entry {
+    @Id String id;
+    String subject;
+    String connector;
+    String tool;
+
+    @Column(name = "is_read")
+    boolean read;
+
+    int cap;
+
+    @Column(name = "total_bytes")
+    int totalBytes;
+
+    @Column(name = "expires_at")
+    long expiresAt;
+  }
+
+  @Entity(name = "StashChunk")
+  @Table(name = "stash_chunk")
+  public static class Chunk {
+    @Id String id;
+    String entry;
+    byte[] bytes;
+  }
+
+  @Entity(name = "StashDoor")
+  @Table(name = "stash_door")
+  public static class Door {
+    @Id int id;
+  }
+}

@@ -1,0 +1,137 @@
+package io.connecta.lifecycle;
+
+import io.opentelemetry.api.trace.Span;
+import io.opentelemetry.api.trace.SpanKind;
+import io.opentelemetry.api.trace.StatusCode;
+import io.opentelemetry.api.trace.Tracer;
+import io.opentelemetry.api.trace.propagation.W3CTraceContextPropagator;
+import io.opentelemetry.context.Context;
+import io.opentelemetry.context.Scope;
+import io.opentelemetry.context.propagation.TextMapGetter;
+import io.opentelemetry.sdk.OpenTelemetrySdk;
+import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * OpenTelemetry traces, off until the standard {@code OTEL_*} settings name a place for them. A
+ * span holds names from our own catalogs and an error code, never a payload. Baggage is not
+ * relayed.
+ */
+@Service
+public final class Tracing {
+  private static final List<String> ASKING =
+      List.of(
+          "otel.exporter.otlp.endpoint",
+          "otel.exporter.otlp.traces.endpoint",
+          "otel.traces.exporter");
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          "otel.service.name", Product.NAME,
+          "otel.exporter.otlp.protocol", "http/protobuf",
+          "otel.metrics.exporter", "none",
+          "otel.logs.exporter", "none");
+
+  private final @Nullable OpenTelemetrySdk sdk;
+  private final @Nullable Tracer tracer;
+
+  Tracing() {
+    sdk =
+        ASKING.stream().noneMatch(Tracing::isSet)
+            ? null
+            : AutoConfiguredOpenTelemetrySdk.builder()
+                .addPropertiesSupplier(() -> DEFAULTS)
+                .disableShutdownHook()
+                .build()
+                .getOpenTelemetrySdk();
+    tracer = sdk == null ? null : sdk.getTracer(Product.NAME, Product.VERSION);
+  }
+
+  /** Writes {@code traceparent} and {@code tracestate} of this thread's span, if it has one. */
+  public static void propagate(BiConsumer<String, String> carrier) {
+    W3CTraceContextPropagator.getInstance()
+        .inject(Context.current(), carrier, (unused, name, value) -> carrier.accept(name, value));
+  }
+
+  /** The span of a request, which continues the trace that its fields name. */
+  public Step serve(String name, Function<String, @Nullable String> fields) {
+    if (tracer == null) {
+      return Step.NONE;
+    }
+    Context parent =
+        W3CTraceContextPropagator.getInstance().extract(Context.root(), fields, new Fields());
+    return new Step(
+        tracer.spanBuilder(name).setSpanKind(SpanKind.SERVER).setParent(parent).startSpan());
+  }
+
+  /** The span of a downstream call, on any thread. */
+  public Step call(String address, Step parent) {
+    return tracer == null
+        ? Step.NONE
+        : new Step(
+            tracer
+                .spanBuilder("call " + address)
+                .setSpanKind(SpanKind.CLIENT)
+                .setParent(Context.root().with(parent.span))
+                .startSpan());
+  }
+
+  void close(@Observes @Priority(Lifecycle.Closing.ACTIVITY) Lifecycle.Closing event) {
+    if (sdk != null) {
+      sdk.close();
+    }
+  }
+
+  private static boolean isSet(String property) {
+    return System.getProperty(property) != null
+        || System.getenv(property.toUpperCase(Locale.ROOT).replace('.', '_')) != null;
+  }
+
+  /** A span that is current on its thread until it is closed. */
+  public static final class Step implements AutoCloseable {
+    public static final Step NONE = new Step();
+
+    private final Span span;
+    private final Scope current;
+
+    private Step() {
+      span = Span.getInvalid();
+      current = Scope.noop();
+    }
+
+    @SuppressWarnings("MustBeClosedChecker") // closed with this step
+    private Step(Span span) {
+      this.span = span;
+      this.current = span.makeCurrent();
+    }
+
+    public void failed(String code) {
+      span.setStatus(StatusCode.ERROR).setAttribute("error.type", code);
+    }
+
+    @Override
+    public void close() {
+      current.close();
+      span.end();
+    }
+  }
+
+  private static final class Fields implements TextMapGetter<Function<String, @Nullable String>> {
+    @Override
+    @SuppressWarnings("deprecation") // still abstract, and never called by this propagator
+    public Iterable<String> keys(Function<String, @Nullable String> carrier) {
+      return W3CTraceContextPropagator.getInstance().fields();
+    }
+
+    @Override
+    public @Nullable String get(@Nullable Function<String, @Nullable String> carrier, String key) {
+      return carrier == null ? null : carrier.apply(key);
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package io.connecta.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import io.connecta.app.Deployment;
+import io.connecta.testing.TestGateway;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfigurationTest {
+  private static final String SECRET = "s3cret-s3cret-s3cret-s3cret";
+  private static final String CLEAN =
+      TestGateway.AUTH
+          + """
+          # Zürich office
+          connectors:
+            shop:
+              type: sample # 東京
+              description: Café ☕
+              usageGuide: |
+                # Guide
+                Use `${total}`.
+          """;
+
+  @TempDir Path folder;
+
+  @Test
+  void whatIsLeftOutTakesItsDefault() {
+    Settings settings = TestGateway.load(TestGateway.AUTH, Map.of()).settings();
+
+    assertThat(settings.admission().requests())
+        .isEqualTo(new Settings.Requests(64, 128, 5_000, 1_000, 300_000, 10 << 20));
+    assertThat(settings.calls()).isEqualTo(new Settings.Calls(24_000, 50_000, true));
+    assertThat(settings.discovery()).isEqualTo(new Settings.Discovery(300, 3_600, 30_000, 4));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-8,false,false", "UTF-8,true,true", "UTF-16LE,true,true", "UTF-16BE,true,false"})
+  void aFileReadsAlikeHoweverItWasSaved(String charset, boolean mark, boolean crlf)
+      throws IOException {
+    String text = (mark ? "\uFEFF" : "") + (crlf ? CLEAN.replace("\n", "\r\n") : CLEAN);
+
+    ConnectorSettings shop =
+        load(text.getBytes(Charset.forName(charset)))
+            .plan()
+            .entries()
+            .get(0)
+            .blueprint()
+            .settings();
+
+    assertThat(shop.description()).isEqualTo("Café ☕");
+    assertThat(shop.usageGuide().content()).isEqualTo("# Guide\nUse `${total}`.\n");
+  }
+
+  @Test
+  void jsonIndentedWithTabsIsRead() throws IOException {
+    String json =
+        "{\n\t\"auth\": {\n\t\t\"anonymous\":\ttrue\n\t},\n\t\"deploymentId\": \"a\\/b \\ud83d\\ude42\"\n}\n";
+
+    assertThat(load(json.getBytes(UTF_8)).settings().deploymentId()).isEqualTo("a/b 🙂");
+  }
+
+  @Test
+  void aLongFileOfEmojiIsRead() throws IOException {
+    for (int shift = 0; shift < 2; shift++) {
+      String id = "x".repeat(shift) + "🙂".repeat(3_000);
+      assertThat(
+              load((TestGateway.AUTH + "deploymentId: " + id).getBytes(UTF_8))
+                  .settings()
+                  .deploymentId())
+          .isEqualTo(id);
+    }
+  }
+
+  @Test
+  void aLegacyEncodingIsNamed() {
+    assertThatThrownBy(() -> load("deploymentId: Café\n".getBytes(Charset.forName("windows-1252"))))
+        .hasMessageEndingWith("is not UTF-8 text; save it as UTF-8");
+  }
+
+  @Test
+  void variablesAreFilledInOnce() {
+    String yaml =
+        TestGateway.AUTH + "deploymentId: \"${A}-$${B}\"\ncalls:\n  maxResultBytes: ${N}\n";
+
+    Settings settings = TestGateway.load(yaml, Map.of("A", "$1${N}", "N", "77")).settings();
+
+    assertThat(settings.deploymentId()).isEqualTo("$1${N}-${B}");
+    assertThat(settings.calls().maxResultBytes()).isEqualTo(77);
+  }
+
+  @Test
+  void anchorsAndMergeKeysShareSettings() {
+    String yaml =
+        TestGateway.AUTH
+            + "connectors:\n  a: &shop { type: sample, title: One }\n  b:\n    <<: *shop\n    title: Two\n";
+
+    assertThat(TestGateway.load(yaml, Map.of()).plan().entries())
+        .extracting(entry -> entry.blueprint().settings().title())
+        .containsExactly("One", "Two");
+  }
+
+  @Test
+  void everyMistakeIsListedWithItsKeyAndLine() {
+    String yaml =
+        TestGateway.AUTH
+            + """
+            calls:
+              maxResultBytes: 0
+              timeout: 5
+            deploymentId: ${UNSET}
+            connectors:
+              Shop: { type: sample }
+              shop: { type: sample, title: A, title: B }
+              other: { type: simple }
+              limited: { type: sample, callAdmission: { rules: [{ maxQueueSize: 1 }] } }
+            """;
+
+    assertThat(
+            mistakes(yaml)
+                .lines()
+                .map(line -> line.replaceFirst(".*?, line (\\d+): (\\S+ \\S+ \\S+).*", "$1 $2")))
+        .containsExactly(
+            "3 calls.maxResultBytes must be",
+            "4 calls.timeout is not",
+            "5 deploymentId needs the",
+            "7 connectors.Shop must have",
+            "8 connectors.shop.title is a",
+            "9 connectors.other.type must be",
+            "10 connectors.limited.callAdmission.rules[0] needs maxConcurrency");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "# nothing\n", "connectors: {}", "auth: {}", "auth:"})
+  void authIsRequired(String yaml) {
+    assertThat(mistakes(yaml)).contains("line 1: auth ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{ subject: a, token:%s }",
+        "{ subject: a, %s }",
+        "{ subject: a, token: *%s }",
+        "{ subject: a, token: !%s }",
+        "{ subject: a, token: \"%s }",
+        "{ subject: a, token: \"\\q%s\" }",
+        "{ subject: a, token: [%s] }",
+        "{ subject: a, token: \"${%s}\" }",
+        "%s",
+        "{ %1$s, %1$s }"
+      })
+  void aMistakeNeverPrintsASecret(String entry) {
+    assertThat(mistakes("auth:\n  bearer:\n    - " + entry.formatted(SECRET) + "\n"))
+        .containsPattern("line [34]")
+        .doesNotContain("s3cret");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      execute: { approval: { absent: never } }         | execute.approval.absent names a connector
+      execute: { approval: { shop.absent: never } }    | execute.approval.shop.absent names a tool
+      allowedOrigins: ["https://a.example/"]           | allowedOrigins must list exact origins
+      trustedProxies: [proxy.example]                  | trustedProxies[0] must be an IP address
+      publicUrl: gateway.example                       | publicUrl must be an http or https URL
+      artifactOrigin: "https://pages.example"          | artifactOrigin must be an https origin
+      discovery: 4                                     | discovery must be a map
+      """)
+  void aBadSettingStopsStartUp(String setting, String expected) {
+    assertThat(mistakes(TestGateway.AUTH + "connectors: { shop: { type: sample } }\n" + setting))
+        .contains("line 3: " + expected);
+  }
+
+  private Deployment load(byte[] file) throws IOException {
+    return Deployment.load(Files.write(folder.resolve("connecta.yaml"), file), name -> null);
+  }
+
+  private static String mistakes(String yaml) {
+    return catchThrowableOfType(BadConfiguration.class, () -> TestGateway.load(yaml, Map.of()))
+        .getMessage();
+  }
+}
