@@ -75,7 +75,7 @@ public final class Outbound implements Chore {
     Route route = routes.to(request.url());
     ClassicHttpRequest message = message(request, route);
     if (request.publicOnly() && route.isProxied()) {
-      publicAddresses.checkForProxy(route.hops().getTargetHost().getHostName());
+      requirePublic(request.url());
     }
     boolean resending = false;
     while (true) {
@@ -107,6 +107,18 @@ public final class Outbound implements Chore {
           exchange.finish(message, response, threads);
         }
       }
+    }
+  }
+
+  /**
+   * Throws for a host with a loopback, private or link-local address, without contacting it. This
+   * is for a URL that a proxy or a browser will resolve for itself.
+   */
+  public void requirePublic(URI url) {
+    try {
+      publicAddresses.resolve(routes.to(url).hops().getTargetHost().getHostName());
+    } catch (UnknownHostException e) {
+      // Behind a proxy, outside names often do not resolve.
     }
   }
 

@@ -49,15 +49,6 @@ final class PublicAddresses extends SystemDefaultDnsResolver {
     return addresses;
   }
 
-  /** A proxy resolves names for itself, so all that can be checked is what they mean here. */
-  void checkForProxy(String host) {
-    try {
-      resolve(host);
-    } catch (UnknownHostException e) {
-      // Behind a proxy, outside names often do not resolve.
-    }
-  }
-
   static boolean isPublic(InetAddress address) throws UnknownHostException {
     String literal = address.getHostAddress();
     return NAT64.contains(literal)

@@ -1,0 +1,169 @@
+package io.connecta.downstream.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.config.Site;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.credential.Pass;
+import io.connecta.http.Outbound;
+import io.connecta.http.Request;
+import io.connecta.http.Response;
+import io.connecta.json.Json;
+import io.connecta.json.Mcp;
+import java.io.IOException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+
+/**
+ * An MCP server's HTTP address: follows its redirects, and turns its error statuses into failures.
+ *
+ * @param own headers that go with every request
+ */
+record Endpoint(URI url, Map<String, String> own, boolean followsRedirects, Outbound outbound) {
+  static final String SESSION_HEADER = "Mcp-Session-Id";
+
+  private static final int MAX_REDIRECTS = 5;
+
+  /** Far more than is quoted, so that a secret at the edge of the quotation is still seen whole. */
+  private static final int MAX_ERROR_BYTES = 64 << 10;
+
+  /**
+   * The specification gives a lost session no error code, and half of all servers no 404 either.
+   */
+  private static final Pattern SESSION_WORDS =
+      Pattern.compile("(?i)session|not initiali[sz]ed|protocol.?version");
+
+  /**
+   * Sends a request, and hands an answer of 2xx to the reader.
+   *
+   * @param inSession whether the request belongs to a session that the server may have lost
+   */
+  <T> T send(
+      Request request, boolean inSession, Pass pass, Deadline deadline, Outbound.Reader<T> reader) {
+    Map<String, String> headers = new LinkedHashMap<>(pass.headers());
+    headers.putAll(own);
+    headers.putAll(request.headers());
+    List<URI> route = new ArrayList<>(List.of(request.url()));
+    while (true) {
+      Optional<T> value =
+          outbound.send(
+              new Request(
+                  request.method(),
+                  route.get(route.size() - 1),
+                  headers,
+                  request.body(),
+                  request.repeatable()),
+              deadline,
+              response -> {
+                switch (response.status() / 100) {
+                  case 2 -> {
+                    return Optional.of(reader.read(response));
+                  }
+                  case 3 -> {
+                    route.add(redirect(response, route));
+                    return Optional.empty();
+                  }
+                  default -> throw refusal(response, inSession, pass);
+                }
+              });
+      if (value.isPresent()) {
+        return value.get();
+      }
+    }
+  }
+
+  /** A URL that the server gave, if it is on this origin and holds no credentials. */
+  @Nullable URI resolve(URI base, String reference) {
+    try {
+      // URI.resolve follows RFC 2396, where a bare query loses the last segment of the path.
+      URI target =
+          base.resolve(
+              new URI(reference.startsWith("?") ? base.getRawPath() + reference : reference));
+      return target.getRawUserInfo() == null && Site.originOf(target).equals(Site.originOf(url))
+          ? target
+          : null;
+    } catch (URISyntaxException e) {
+      return null;
+    }
+  }
+
+  private URI redirect(Response response, List<URI> route) {
+    String location = response.header("Location");
+    URI target = location == null ? null : resolve(route.get(route.size() - 1), location);
+    String problem;
+    if (!followsRedirects) {
+      problem = "redirects is none";
+    } else if (response.status() != 307 && response.status() != 308) {
+      problem = "only 307 and 308 keep a request whole";
+    } else if (target == null) {
+      problem = "it leaves the connector's origin, or holds credentials";
+    } else if (route.contains(target) || route.size() > MAX_REDIRECTS) {
+      problem = "it loops, or goes on more than " + MAX_REDIRECTS + " times";
+    } else {
+      return target;
+    }
+    throw new Failure(
+        ErrorCode.CONNECTOR_CALL_FAILED,
+        "The downstream's redirect (HTTP %d) was not followed: %s. Check the connector's url."
+            .formatted(response.status(), problem));
+  }
+
+  private static RuntimeException refusal(Response response, boolean inSession, Pass pass) {
+    String body = errorBody(response);
+    JsonNode error =
+        requireNonNullElse(Json.tryParse(body), MissingNode.getInstance()).path("error");
+    String text =
+        error
+            .path("message")
+            .stringValue(body.startsWith("<") ? "" : body); // a web page says nothing
+    int status = response.status();
+    Failure failure =
+        response.failure(
+            "The downstream answered HTTP "
+                + status
+                + (text.isEmpty() ? "." : ": " + pass.quote(text)));
+    if (failure.code() == ErrorCode.AUTH_REQUIRED) {
+      return new Refusal(
+          status == 401 ? Refusal.Reason.UNAUTHORIZED : Refusal.Reason.FORBIDDEN,
+          failure,
+          error,
+          response.header("WWW-Authenticate"));
+    }
+    if (failure.code() != ErrorCode.CONNECTOR_CALL_FAILED || failure.isInDoubt()) {
+      return failure;
+    }
+    int code = error.path("code").asInt(0);
+    boolean lost =
+        switch (status) {
+          case 404 -> inSession;
+          case 400 ->
+              code == Mcp.UNSUPPORTED_VERSION
+                  || (inSession && (body.isEmpty() || code == Mcp.HEADER_MISMATCH))
+                  || (code != Mcp.INVALID_PARAMS
+                      && code != Mcp.HEADER_MISMATCH
+                      && SESSION_WORDS.matcher(text).find());
+          default -> false;
+        };
+    return new Refusal(lost ? Refusal.Reason.SESSION : Refusal.Reason.OTHER, failure, error, null);
+  }
+
+  private static String errorBody(Response response) {
+    try {
+      return new String(response.body(Long.MAX_VALUE).readNBytes(MAX_ERROR_BYTES), UTF_8).strip();
+    } catch (IOException e) {
+      return ""; // the status has settled the matter
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package io.connecta.downstream.mcp;
+
+import static java.util.stream.Collectors.joining;
+
+import io.connecta.connector.Connector;
+import io.connecta.connector.Context;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.connector.Result;
+import io.connecta.connector.Tool;
+import io.connecta.credential.Authorizer;
+import io.connecta.credential.Pass;
+import io.connecta.downstream.CredentialTest;
+import io.connecta.json.Json;
+import io.connecta.json.Mcp;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * An MCP server as a connector. It decides what may be sent a second time, and what a result means.
+ */
+final class McpConnector implements Connector, CredentialTest {
+  private final String id;
+  private final Sessions sessions;
+  private final Authorizer authorizer;
+  private final UnaryOperator<Pass> configured;
+
+  /** The last argument adds the configuration's own headers and secrets to a pass. */
+  McpConnector(
+      String id, Sessions sessions, Authorizer authorizer, UnaryOperator<Pass> configured) {
+    this.id = id;
+    this.sessions = sessions;
+    this.authorizer = authorizer;
+    this.configured = configured;
+  }
+
+  /** A cursor may belong to its session, so a second attempt starts from the first page. */
+  @Override
+  public List<Tool> tools(Context context) {
+    return inSession(
+        context,
+        true,
+        (session, pass) -> new CatalogWalk(id, session, pass, context.deadline()).run());
+  }
+
+  @Override
+  public Result call(Tool tool, ObjectNode args, Context context) {
+    return inSession(
+        context,
+        tool.isRead(),
+        (session, pass) -> interpret(session.call(tool, args, pass, context.deadline()), pass));
+  }
+
+  @Override
+  public void testCredential(Context context) {
+    try (McpConnector once = new McpConnector(id, sessions.apart(), authorizer, configured)) {
+      once.tools(context);
+    }
+  }
+
+  @Override
+  public void close() {
+    sessions.close();
+  }
+
+  /** Repairs a refused token and a lost session once each. Only a read then goes out again. */
+  private <T> T inSession(Context context, boolean repeatable, BiFunction<Session, Pass, T> work) {
+    Set<Refusal.Reason> repaired = EnumSet.noneOf(Refusal.Reason.class);
+    while (true) {
+      Pass issued = authorizer.authorize(context);
+      Pass pass = configured.apply(issued);
+      Session session = null;
+      try {
+        session = sessions.get(pass, context);
+        return work.apply(session, pass);
+      } catch (Refusal refusal) {
+        boolean again = repair(refusal, repaired.add(refusal.reason()), issued, session, context);
+        if (!again) {
+          throw session == null ? refusal.failure().unsent() : refusal.failure();
+        }
+        if (session != null && !repeatable) {
+          throw new Failure(
+              ErrorCode.UNAVAILABLE,
+              "The downstream refused an expired token or session, so the write did not run. It is safe to send again.");
+        }
+      }
+    }
+  }
+
+  /** Whether another attempt may fare better. The session is null if it did not open. */
+  private boolean repair(
+      Refusal refusal, boolean first, Pass issued, @Nullable Session session, Context context) {
+    return switch (refusal.reason()) {
+      case UNAUTHORIZED -> {
+        boolean renewed = first && authorizer.renew(issued, refusal.challenge(), context);
+        if (!renewed && session != null) {
+          sessions.forget(context.owner(), session); // some servers answer a lost session with 401
+        }
+        yield renewed;
+      }
+      case SESSION -> {
+        if (session != null) {
+          sessions.forget(context.owner(), session);
+        }
+        yield first && session != null;
+      }
+      case FORBIDDEN, OTHER -> false;
+    };
+  }
+
+  private static Result interpret(ObjectNode result, Pass pass) {
+    switch (result.path("resultType").stringValue("complete")) {
+      case "complete" -> {}
+      case "input_required" ->
+          throw new Failure(
+              ErrorCode.INPUT_REQUIRED_UNSUPPORTED,
+              "The tool asked for input in mid-call, which the gateway cannot give.");
+      default -> throw Refusal.unreadable();
+    }
+    if (result.path("isError").asBoolean(false)) {
+      throw new Failure(ErrorCode.CONNECTOR_CALL_FAILED, pass.quote(errorText(result)));
+    }
+    // These describe the downstream's side of the protocol; our own side sets its own.
+    result.remove("resultType");
+    if (result.get("_meta") instanceof ObjectNode meta
+        && meta.remove(Mcp.META_SERVER) != null
+        && meta.isEmpty()) {
+      result.remove("_meta");
+    }
+    return new Result.Content(result);
+  }
+
+  private static String errorText(ObjectNode result) {
+    String text =
+        result
+            .path("content")
+            .valueStream()
+            .map(block -> block.path("text").stringValue(""))
+            .filter(part -> !part.isBlank())
+            .collect(joining("\n"));
+    if (!text.isEmpty()) {
+      return text;
+    }
+    return result.hasNonNull("structuredContent")
+        ? Json.text(result.get("structuredContent"))
+        : "The tool reported an error without a message.";
+  }
+}
