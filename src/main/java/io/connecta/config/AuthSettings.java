@@ -77,7 +77,7 @@ public record AuthSettings(
       @Default("groups") String groupsClaim,
       @Nullable String clientId,
       @Nullable Secret clientSecret,
-      @Default("false") boolean allowInsecureHttp) {
+      @Default("false") boolean allowHttp) {
 
     public Oidc {
       Mistake.require(
@@ -85,9 +85,9 @@ public record AuthSettings(
           "issuer",
           "must have no query or fragment");
       Mistake.require(
-          allowInsecureHttp || isProtected(issuer),
+          allowHttp || isProtected(issuer),
           "issuer",
-          "must be https beyond loopback, unless allowInsecureHttp is true");
+          "must be https beyond loopback, unless allowHttp is true");
       Mistake.require(!audience.list().isEmpty(), "audience", "is required");
       // RFC 6749, section 3.3. Scopes are quoted in a header.
       Mistake.require(
@@ -99,7 +99,7 @@ public record AuthSettings(
 
     /** Whether keys may be read from an address, and secrets sent to it. */
     public boolean trusts(URI url) {
-      return allowInsecureHttp || isProtected(url);
+      return allowHttp || isProtected(url);
     }
 
     private static boolean isProtected(URI url) {

@@ -21,13 +21,21 @@ enum Method {
 
   /** A caller who is not a person, and so has no accounts of their own and manages nothing. */
   Caller machine(String name, Set<String> groups) {
-    Caller.Actor actor = new Caller.Actor(kind, name, null);
+    Caller.Actor actor = actor(name, null);
     return new Caller(actor, name, key(actor), groups, null, false);
   }
 
   Caller person(String name, @Nullable String issuer, Set<String> groups) {
-    Caller.Actor actor = new Caller.Actor(kind, name, issuer);
+    Caller.Actor actor = actor(name, issuer);
     return new Caller(actor, name, key(actor), groups, key(actor), true);
+  }
+
+  Caller.Actor actor(String name, @Nullable String issuer) {
+    return new Caller.Actor(kind, name, issuer);
+  }
+
+  boolean made(String principal) {
+    return principal.startsWith(kind + ":");
   }
 
   boolean made(Caller.Actor actor) {

@@ -34,7 +34,7 @@ final class References {
 
   private void pool(Section section, String name, PoolSettings pool) {
     share(section);
-    if (!name.matches("[a-z0-9_-]+")) {
+    if (!PoolSettings.isName(name)) {
       section.mistake("must have a name of lower-case letters, digits, _ and -");
     }
     if (Grants.of(List.of(pool)).isEmpty()) {

@@ -1,0 +1,170 @@
+package io.connecta.identity;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JOSEObjectType;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.jwk.source.ImmutableJWKSet;
+import com.nimbusds.jose.proc.BadJOSEException;
+import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
+import com.nimbusds.jose.proc.JWSVerificationKeySelector;
+import com.nimbusds.jose.proc.SecurityContext;
+import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.SignedJWT;
+import com.nimbusds.jwt.proc.DefaultJWTProcessor;
+import io.connecta.connector.Caller;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import java.text.ParseException;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Date;
+import java.util.List;
+import java.util.Set;
+import java.util.logging.Logger;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Verifies the provider's tokens: access tokens from clients, and ID tokens from browsers. */
+@Service
+final class Jwts {
+  private static final Logger LOG = Logger.getLogger(Jwts.class.getName());
+
+  /** Public-key algorithms only: with a shared secret, a published key would sign. */
+  private static final Set<JWSAlgorithm> ALGORITHMS =
+      Stream.concat(JWSAlgorithm.Family.RSA.stream(), JWSAlgorithm.Family.EC.stream())
+          .collect(toUnmodifiableSet());
+
+  /** RFC 9068's types, and the plain or missing one that most providers send. */
+  private static final DefaultJOSEObjectTypeVerifier<SecurityContext> TYPES =
+      new DefaultJOSEObjectTypeVerifier<>(
+          JOSEObjectType.JWT,
+          new JOSEObjectType("at+jwt"),
+          new JOSEObjectType("application/at+jwt"),
+          null);
+
+  /**
+   * For a provider whose clock is ahead. An expired token gets no grace: its client can renew it.
+   */
+  private static final Duration SKEW = Duration.ofMinutes(1);
+
+  /** How long a signature goes without being checked against the provider's keys again. */
+  private static final Duration REMEMBERED = Duration.ofMinutes(5);
+
+  private static final int MAX_REMEMBERED = 20_000;
+
+  private final IdentityProvider provider;
+  private final People people;
+  private final Clock clock;
+  private final Cache<String, Verified> verified =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_REMEMBERED).build();
+
+  @Inject
+  Jwts(IdentityProvider provider, People people, Clock clock) {
+    this.provider = provider;
+    this.people = people;
+    this.clock = clock;
+  }
+
+  /** The person behind an access token, or null. */
+  @Nullable Caller authenticate(String token, String digest) {
+    if (!provider.isOn()) {
+      return null;
+    }
+    Verified known = verified.getIfPresent(digest);
+    if (known != null && clock.millis() < known.until()) {
+      return known.person();
+    }
+    JWTClaimsSet claims = verify(token, provider.settings().audience().list());
+    Caller person = claims == null ? null : person(claims);
+    if (claims != null && person != null) {
+      long until =
+          Math.min(millis(claims.getExpirationTime(), 0), clock.millis() + REMEMBERED.toMillis());
+      verified.put(digest, new Verified(person, until));
+    }
+    return person;
+  }
+
+  /** The person behind an ID token (OpenID Connect Core, section 3.1.3.7), or null. */
+  @Nullable Caller identify(String idToken, String clientId, String nonce) {
+    JWTClaimsSet claims = verify(idToken, List.of(clientId));
+    return claims != null
+            && nonce.equals(claims.getClaim("nonce"))
+            && clientId.equals(requireNonNullElse(claims.getClaim("azp"), clientId))
+        ? person(claims)
+        : null;
+  }
+
+  private @Nullable Caller person(JWTClaimsSet verifiedClaims) {
+    Claims claims = new Claims(verifiedClaims.getClaims(), provider.settings());
+    Caller person = claims.person();
+    if (person != null) {
+      long now = clock.millis();
+      long issuedAt = Math.min(now, millis(verifiedClaims.getIssueTime(), now));
+      people.saw(new Sighting(person, claims.label(), issuedAt));
+    }
+    return person;
+  }
+
+  private @Nullable JWTClaimsSet verify(String token, List<String> audiences) {
+    SignedJWT jwt;
+    JWTClaimsSet claims;
+    try {
+      jwt = SignedJWT.parse(token);
+      claims = jwt.getJWTClaimsSet();
+    } catch (ParseException
+        | RuntimeException e) { // Nimbus trips over a header that is JSON's null
+      LOG.fine("A token was refused, as it is not a signed JWT");
+      return null;
+    }
+    String fault = fault(jwt, claims, audiences);
+    if (fault != null) {
+      LOG.fine(() -> "A token was refused for its " + fault);
+      return null;
+    }
+    return claims;
+  }
+
+  /** The signature comes last, so that a stranger's token costs no request to the provider. */
+  private @Nullable String fault(SignedJWT jwt, JWTClaimsSet claims, List<String> audiences) {
+    long now = clock.millis();
+    if (!provider.settings().issuer().toString().equals(claims.getIssuer())) {
+      return "issuer";
+    }
+    if (audiences.stream().noneMatch(claims.getAudience()::contains)) {
+      return "audience";
+    }
+    if (millis(claims.getExpirationTime(), 0) <= now
+        || millis(claims.getNotBeforeTime(), 0) > now + SKEW.toMillis()) {
+      return "time of validity";
+    }
+    IdentityProvider.Published known = provider.published();
+    return isSigned(jwt, known) || isSigned(jwt, provider.newerThan(known))
+        ? null
+        : "signature or type";
+  }
+
+  private static boolean isSigned(SignedJWT jwt, IdentityProvider.Published published) {
+    DefaultJWTProcessor<SecurityContext> processor = new DefaultJWTProcessor<>();
+    processor.setJWSTypeVerifier(TYPES);
+    processor.setJWSKeySelector(
+        new JWSVerificationKeySelector<>(ALGORITHMS, new ImmutableJWKSet<>(published.keys())));
+    processor.setJWTClaimsSetVerifier(null); // checked already, by the database's clock
+    try {
+      processor.process(jwt, null);
+      return true;
+    } catch (BadJOSEException | JOSEException e) {
+      return false;
+    }
+  }
+
+  private static long millis(@Nullable Date time, long absent) {
+    return time == null ? absent : time.toInstant().toEpochMilli();
+  }
+
+  private record Verified(Caller person, long until) {}
+}

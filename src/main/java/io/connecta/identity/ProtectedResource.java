@@ -1,0 +1,51 @@
+package io.connecta.identity;
+
+import io.connecta.config.AuthSettings;
+import io.connecta.config.PoolSettings;
+import io.connecta.config.Settings;
+import io.connecta.config.Site;
+import io.connecta.json.Json;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Tells an MCP client where to sign in (RFC 9728). */
+@Service
+public final class ProtectedResource {
+  private static final String METADATA = "/.well-known/oauth-protected-resource";
+
+  private final AuthSettings.@Nullable Oidc oidc;
+  private final Site site;
+
+  @Inject
+  ProtectedResource(Settings settings, Site site) {
+    this.oidc = settings.auth().oidc();
+    this.site = site;
+  }
+
+  /** Null without {@code oidc}. Any possible pool has it, so that none can be found by guessing. */
+  public @Nullable ObjectNode metadata(@Nullable String pool) {
+    if (oidc == null || (pool != null && !PoolSettings.isName(pool))) {
+      return null;
+    }
+    ObjectNode metadata = Json.object().put("resource", site.url(endpoint(pool)));
+    metadata.putArray("authorization_servers").add(oidc.issuer().toString());
+    metadata.putArray("bearer_methods_supported").add("header");
+    return metadata.set("scopes_supported", Json.array(oidc.scopes().list()));
+  }
+
+  /** The {@code WWW-Authenticate} value for a refused request. */
+  String challenge(@Nullable String pool) {
+    if (oidc == null) {
+      return "Bearer";
+    }
+    String scopes = String.join(" ", oidc.scopes().list());
+    return "Bearer resource_metadata=\"%s\"".formatted(site.url(METADATA + endpoint(pool)))
+        + (scopes.isEmpty() ? "" : ", scope=\"" + scopes + "\"");
+  }
+
+  private static String endpoint(@Nullable String pool) {
+    return pool != null && PoolSettings.isName(pool) ? "/mcp/" + pool : "/mcp";
+  }
+}

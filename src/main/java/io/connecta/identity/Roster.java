@@ -1,0 +1,71 @@
+package io.connecta.identity;
+
+import io.connecta.config.AuthSettings;
+import io.connecta.config.Settings;
+import io.connecta.connector.Caller;
+import io.connecta.json.Text;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The callers that the configuration itself names, and the methods that it allows. */
+@Service
+final class Roster {
+  static final Caller ANONYMOUS = Method.ANONYMOUS.machine("anonymous", Set.of());
+
+  private final AuthSettings auth;
+  private final Map<String, Caller> byTokenDigest = new HashMap<>();
+  private final Map<Caller.Actor, Caller> byActor = new HashMap<>();
+  private final Map<Caller.Actor, String> passwords = new HashMap<>();
+
+  @Inject
+  Roster(Settings settings) {
+    auth = settings.auth();
+    for (AuthSettings.Bearer bearer : auth.bearer()) {
+      Caller caller = Method.BEARER.machine(bearer.subject(), bearer.groups());
+      byTokenDigest.put(Text.digest(bearer.token().value()), caller);
+      byActor.putIfAbsent(caller.actor(), caller);
+    }
+    for (AuthSettings.Operator operator : auth.operators()) {
+      Caller caller = Method.OPERATOR.person(operator.subject(), null, operator.groups());
+      byActor.put(caller.actor(), caller);
+      passwords.put(caller.actor(), operator.password().value());
+    }
+    if (auth.anonymous()) {
+      byActor.put(ANONYMOUS.actor(), ANONYMOUS);
+    }
+  }
+
+  /** Only digests are compared, so the time taken says nothing about any token. */
+  @Nullable Caller bearer(String tokenDigest) {
+    return byTokenDigest.get(tokenDigest);
+  }
+
+  /** Takes as long for an unknown name as for a wrong password. */
+  @Nullable Caller operator(String name, String password) {
+    Caller.Actor actor = Method.OPERATOR.actor(name, null);
+    boolean matches = Text.digest(password).equals(Text.digest(password(actor)));
+    return matches ? byActor.get(actor) : null;
+  }
+
+  /** Empty for anyone but an operator. */
+  String password(Caller.Actor actor) {
+    return passwords.getOrDefault(actor, "");
+  }
+
+  /** A caller from earlier, as the configuration has them now; null if it no longer admits them. */
+  @Nullable Caller current(Caller earlier) {
+    Caller.Actor actor = earlier.actor();
+    if (Method.OIDC.made(actor)) {
+      AuthSettings.Oidc oidc = auth.oidc();
+      return oidc != null && oidc.issuer().toString().equals(actor.namespace()) ? earlier : null;
+    }
+    if (Method.CONTAINER.made(actor)) {
+      return auth.container() != null ? earlier : null;
+    }
+    return byActor.get(actor);
+  }
+}

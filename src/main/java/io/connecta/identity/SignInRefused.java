@@ -1,0 +1,39 @@
+package io.connecta.identity;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A credential that is turned away for a reason worth telling. The words are fixed, and fit to
+ * show.
+ */
+public final class SignInRefused extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  private final int status;
+  private final long retryAfterSeconds;
+
+  SignInRefused(int status, String message) {
+    this(status, message, 0);
+  }
+
+  SignInRefused(int status, String message, long retryAfterSeconds) {
+    super(message, null, false, false);
+    this.status = status;
+    this.retryAfterSeconds = retryAfterSeconds;
+  }
+
+  /** The HTTP status to answer with. */
+  public int status() {
+    return status;
+  }
+
+  /** The value of {@code Retry-After}, if waiting helps. */
+  public @Nullable String retryAfter() {
+    return retryAfterSeconds == 0 ? null : Long.toString(retryAfterSeconds);
+  }
+
+  @Override
+  public String getMessage() {
+    return String.valueOf(super.getMessage());
+  }
+}
