@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.connecta.catalog.Address;
 import io.connecta.catalog.Catalog;
+import io.connecta.catalog.CatalogTool;
 import io.connecta.catalog.Scope;
 import io.connecta.connector.Deadline;
 import io.connecta.connector.ErrorCode;
@@ -40,32 +41,42 @@ public final class Descriptions {
             false);
     ObjectNode answer = Json.object();
     ArrayNode tools = answer.putArray("tools");
-    // A catalog that fails is asked once, however many of its tools are wanted.
-    Map<String, Failure> failed = new HashMap<>();
-    for (JsonNode entry : addresses(in)) {
-      String address = entry.stringValue("");
-      String connector =
-          requireNonNullElse(Address.parse(address), new Address("", "")).connector();
-      Failure failure = failed.get(connector);
-      try {
-        tools.add(
-            failure == null
-                ? rows.of(scope.resolve(address, deadline), scope, style)
-                : failedEntry(address, failure));
-      } catch (Failure fresh) {
-        switch (fresh.code()) {
-          case UNKNOWN_ADDRESS, UNKNOWN_TOOL ->
-              tools.add(failedEntry(address, withHints(fresh, scope, address, deadline)));
-          case RESULT_TOO_LARGE -> throw fresh;
-          default -> {
-            failed.put(connector, fresh);
-            tools.add(failedEntry(address, fresh));
-          }
-        }
-      }
+    Map<String, Failure> failedCatalogs = new HashMap<>();
+    for (JsonNode address : addresses(in)) {
+      tools.add(entry(address.stringValue(""), scope, style, deadline, failedCatalogs));
     }
     Rows.written(answer, style);
     return answer;
+  }
+
+  /** A catalog that fails is asked once, however many of its tools are wanted. */
+  private JsonNode entry(
+      String text,
+      Scope scope,
+      Style style,
+      Deadline deadline,
+      Map<String, Failure> failedCatalogs) {
+    Address address = requireNonNullElse(Address.parse(text), new Address("", text));
+    Failure earlier = failedCatalogs.get(address.connector());
+    if (earlier != null) {
+      return failedEntry(text, earlier);
+    }
+    CatalogTool tool;
+    try {
+      tool = scope.resolve(text, deadline);
+    } catch (Failure failure) {
+      if (failure.code() == ErrorCode.UNKNOWN_TOOL) {
+        Catalog catalog = scope.catalog(scope.mount(address.connector()), deadline);
+        return missedEntry(
+            text, failure, scope, Suggestions.near(address.tool(), catalog, scope.view()));
+      }
+      if (failure.code() == ErrorCode.UNKNOWN_ADDRESS) {
+        return missedEntry(text, failure, scope, List.of());
+      }
+      failedCatalogs.put(address.connector(), failure);
+      return failedEntry(text, failure);
+    }
+    return rows.of(tool, scope, style);
   }
 
   private static JsonNode addresses(Options in) {
@@ -88,18 +99,14 @@ public final class Descriptions {
     return addresses;
   }
 
-  private static Failure withHints(Failure failure, Scope scope, String text, Deadline deadline) {
+  private static ObjectNode missedEntry(
+      String address, Failure failure, Scope scope, List<String> near) {
     Failure hinted =
         failure.with(
             "nextAction",
-            Search.action(scope.view(), text, false, "Find the tool's exact address."));
-    Address address = Address.parse(text);
-    if (address == null || failure.code() != ErrorCode.UNKNOWN_TOOL) {
-      return hinted;
-    }
-    Catalog catalog = scope.catalog(scope.mount(address.connector()), deadline);
-    List<String> near = Suggestions.near(address.tool(), catalog, scope.view());
-    return near.isEmpty() ? hinted : hinted.with("suggestions", Json.array(near));
+            Search.action(scope.view(), address, false, "Find the tool's exact address."));
+    return failedEntry(
+        address, near.isEmpty() ? hinted : hinted.with("suggestions", Json.array(near)));
   }
 
   private static ObjectNode failedEntry(String address, Failure failure) {

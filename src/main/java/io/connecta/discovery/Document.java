@@ -4,67 +4,85 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.connecta.catalog.CatalogTool;
 import io.connecta.catalog.Mount;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
 
 /**
  * The terms of one tool, weighed as in BM25F. Lengths are measured against fixed usual ones, not
  * against an average, so that no tool's weights depend on another that a caller may not see.
  */
 final class Document {
-  private static final float NAME = 4f;
-  private static final float CONNECTOR = 2f;
-  private static final float LEAD = 1.5f;
-  private static final float BODY = 0.6f;
+  private static final float NAME = 6f;
+  private static final float CONNECTOR = 4f;
+  private static final float LEAD = 2.5f;
+  private static final float BODY = 0.4f;
   private static final float PARAMETER = 0.4f;
+  private static final float HINT = 0.35f;
 
+  /** Less than a name, however often a description repeats a word. */
+  private static final float MOST_OUTSIDE_NAME = 5f;
+
+  // In words.
   private static final float USUAL_LEAD = 8f;
   private static final float USUAL_BODY = 30f;
   private static final float USUAL_PARAMETERS = 8f;
 
-  /** BM25's k1 and b: how soon repeating a word stops helping, and how much length dilutes it. */
-  private static final float SATURATION = 2f;
+  /** BM25's k1: how soon repeating a word stops helping. */
+  private static final float SATURATION = 1.4f;
 
+  /** BM25's b: how much a text's length dilutes its words. */
   private static final float DILUTION = 0.6f;
 
   /** Many pages, and still a bound on what one tool can cost. */
   private static final int MAX_FIELD_CHARS = 32_768;
 
   /** The first sentence says what a tool does; the rest says how, and names other tools. */
-  private static final Pattern LEAD_END = Pattern.compile("[.!?]\\s|[。！？]|\\n\\s*\\n");
+  private static final Pattern LEAD_END = Pattern.compile("[.!?]\\s|[。！？]|\\n\\n");
 
-  private final Map<String, Float> frequencies = new HashMap<>();
-  private final Map<String, Integer> places = new HashMap<>();
   private final CatalogTool tool;
+  private final UnaryOperator<String> stemmer;
+  private final Map<String, Term> terms = new HashMap<>();
   private int nameLength;
 
-  Document(CatalogTool tool) {
+  Document(CatalogTool tool, UnaryOperator<String> stemmer) {
     this.tool = tool;
-    Mount mount = tool.mount();
-    List<String> connector =
-        words(mount.id() + " " + requireNonNullElse(mount.settings().title(), "")).stream()
-            .distinct()
-            .toList();
-    List<String> name = words(tool.name());
+    this.stemmer = stemmer;
+    Field connector = new Field(identity(tool.mount()));
+    Field name = new Field(tool.name());
+    // Many servers put their own name before each tool's, which says nothing about the tool.
+    name.words.removeAll(connector.words);
+    name.words.forEach(this::place);
+    addPhrase(name, NAME);
+    addPhrase(connector, CONNECTOR);
+
     String description = tool.definition().description().strip();
     Matcher end = LEAD_END.matcher(description);
     int split = end.find() ? end.start() : description.length();
-    List<String> lead = words(description.substring(0, split));
-    List<String> body = words(description.substring(split));
-    SchemaKeys keys = SchemaKeys.of(tool.definition().inputSchema());
-    List<String> parameters = words(keys == null ? "" : String.join(" ", keys.all()));
+    Field lead = new Field(description.substring(0, split));
+    addPhrase(lead, LEAD / lead.dilution(USUAL_LEAD));
+    Field body = new Field(description.substring(split));
+    addWords(body, BODY / body.dilution(USUAL_BODY), true);
 
-    // Many servers put their own name before each tool's, which says nothing about the tool.
-    List<String> own = name.stream().filter(word -> !connector.contains(word)).toList();
-    own.forEach(this::place);
-    addPhrase(own, NAME);
-    addPhrase(connector, CONNECTOR);
-    addPhrase(lead, diluted(LEAD, lead, USUAL_LEAD));
-    addWords(body, diluted(BODY, body, USUAL_BODY));
-    addWords(parameters, diluted(PARAMETER, parameters, USUAL_PARAMETERS));
+    SchemaKeys keys = SchemaKeys.of(tool.definition().inputSchema());
+    Field parameters = new Field(keys == null ? "" : String.join(" ", keys.all()));
+    addWords(parameters, PARAMETER / parameters.dilution(USUAL_PARAMETERS), true);
+    Field hints = new Field(hints(tool));
+    addWords(hints, HINT / hints.dilution(USUAL_BODY), false);
+  }
+
+  /** What a connector is called. */
+  static String identity(Mount mount) {
+    String title = requireNonNullElse(mount.settings().title(), "");
+    return title.equalsIgnoreCase(mount.id()) ? title : mount.id() + " " + title;
   }
 
   /** How many words of the name a query can cover. */
@@ -73,66 +91,106 @@ final class Document {
   }
 
   void post(int number, Postings.Builder postings) {
-    frequencies.forEach(
-        (term, frequency) ->
-            postings.add(
-                term, number, places.getOrDefault(term, 0), frequency / (frequency + SATURATION)));
-    postings.add(Vocabulary.whole(tool.name()), number, 0, 1);
-    postings.add(Vocabulary.whole(tool.address()), number, 0, 1);
+    terms.forEach(
+        (text, term) -> postings.add(text, number, term.place, term.matches, term.weight()));
+    postings.add(Vocabulary.whole(tool.name()), number, 0, true, 1);
+    postings.add(Vocabulary.whole(tool.address()), number, 0, true, 1);
+  }
+
+  /** Text that helps to rank a tool, but is too far from it to find it by. */
+  private static String hints(CatalogTool tool) {
+    StringJoiner hints =
+        new StringJoiner(" ")
+            .add(requireNonNullElse(tool.mount().settings().description(), ""))
+            .add(tool.definition().annotations().path("title").stringValue(""));
+    for (JsonNode parameter : tool.definition().inputSchema().path("properties")) {
+      hints.add(parameter.path("description").stringValue(""));
+      parameter.path("enum").forEach(value -> hints.add(value.stringValue("")));
+    }
+    return hints.toString();
   }
 
   private void place(String word) {
-    String stem = Words.stem(word);
-    if (nameLength < Postings.MAX_PLACE
-        && !Vocabulary.isFiller(word)
-        && !places.containsKey(stem)) {
-      places.put(stem, ++nameLength);
-      Vocabulary.meanings(stem).forEach(meaning -> places.putIfAbsent(meaning, nameLength));
+    String stem = stemmer.apply(word);
+    if (nameLength < Postings.MAX_PLACE && !Vocabulary.isFiller(word) && term(stem).place == 0) {
+      term(stem).place = ++nameLength;
+      Vocabulary.meanings(stem).forEach(meaning -> term(meaning).place = nameLength);
     }
   }
 
-  /**
-   * Adds words with their meanings, and each two neighbours as one word: "key vault", "keyvault".
-   */
-  private void addPhrase(List<String> words, float weight) {
-    addWords(words, weight);
-    String previous = null;
-    for (String word : words) {
+  /** Also adds synonyms, forms, and each two neighbours as one word: "key vault", "keyvault". */
+  private void addPhrase(Field field, float weight) {
+    addWords(field, weight, true);
+    String previous = "";
+    for (String word : field.words) {
       if (Vocabulary.isFiller(word)) {
         continue;
       }
-      addMeanings(Words.stem(word), weight);
-      if (previous != null) {
-        String pair = Words.stem(previous + word);
-        add(pair, weight);
+      add(Vocabulary.form(word), weight, false);
+      addMeanings(stemmer.apply(word), weight);
+      if (!previous.isEmpty() && !field.compounds.contains(previous + word)) {
+        String pair = stemmer.apply(previous + word);
+        add(pair, weight, true);
         addMeanings(pair, weight);
       }
       previous = word;
     }
   }
 
-  private void addWords(List<String> words, float weight) {
-    for (String word : words) {
-      add(Words.stem(word), weight);
+  private void addWords(Field field, float weight, boolean matches) {
+    for (String word : field.words) {
+      add(stemmer.apply(word), weight, matches);
       if (Words.isUnspaced(word.codePointAt(0))) {
-        word.codePoints().forEach(c -> add(Character.toString(c), weight / 2));
+        // For a query of one character.
+        word.codePoints().forEach(c -> add(Character.toString(c), weight / 2, matches));
       }
     }
+    field.compounds.forEach(compound -> add(stemmer.apply(compound), weight, matches));
   }
 
   private void addMeanings(String stem, float weight) {
-    Vocabulary.meanings(stem).forEach(meaning -> add(meaning, weight));
+    Vocabulary.meanings(stem).forEach(meaning -> add(meaning, weight, false));
   }
 
-  private void add(String term, float weight) {
-    frequencies.merge(term, weight, Float::sum);
+  private void add(String text, float weight, boolean matches) {
+    Term term = term(text);
+    term.frequency += weight;
+    term.matches |= matches;
   }
 
-  private static List<String> words(String text) {
-    return Words.of(text.substring(0, Math.min(text.length(), MAX_FIELD_CHARS)));
+  private Term term(String text) {
+    return terms.computeIfAbsent(text, unknown -> new Term());
   }
 
-  private static float diluted(float weight, List<String> words, float usual) {
-    return weight / (1 - DILUTION + DILUTION * words.size() / usual);
+  private static final class Term {
+    float frequency;
+    int place;
+    boolean matches;
+
+    float weight() {
+      float counted = place == 0 ? Math.min(frequency, MOST_OUTSIDE_NAME) : frequency;
+      return counted / (counted + SATURATION);
+    }
+  }
+
+  private static final class Field {
+    final List<String> words = new ArrayList<>();
+
+    /** Words in camelCase, whole, so that "github" finds "GitHub". */
+    final Set<String> compounds = new HashSet<>();
+
+    Field(String text) {
+      for (List<String> token :
+          Words.tokens(text.substring(0, Math.min(text.length(), MAX_FIELD_CHARS)))) {
+        words.addAll(token);
+        if (token.size() > 1) {
+          compounds.add(String.join("", token));
+        }
+      }
+    }
+
+    float dilution(float usualLength) {
+      return 1 - DILUTION + DILUTION * words.size() / usualLength;
+    }
   }
 }

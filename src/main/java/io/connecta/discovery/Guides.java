@@ -6,13 +6,14 @@ import io.connecta.config.Guide;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.commonmark.ext.gfm.tables.TablesExtension;
 import org.commonmark.node.Heading;
 import org.commonmark.node.Node;
 import org.commonmark.node.Paragraph;
+import org.commonmark.parser.IncludeSourceSpans;
 import org.commonmark.parser.Parser;
-import org.commonmark.renderer.text.TextContentRenderer;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -21,9 +22,13 @@ public final class Guides {
   static final String PREFIX = "connector:";
 
   private static final Parser MARKDOWN =
-      Parser.builder().extensions(List.of(TablesExtension.create())).build();
+      Parser.builder()
+          .extensions(List.of(TablesExtension.create()))
+          .includeSourceSpans(IncludeSourceSpans.BLOCKS)
+          .build();
   private static final Pattern FRONT_MATTER =
       Pattern.compile("\\A\\s*---[ \\t]*\\R.*?\\R---[ \\t]*(\\R|\\z)", Pattern.DOTALL);
+  private static final Pattern HEADING_MARKS = Pattern.compile("^\\s*#+|\\s(#+|=+|-+)\\s*$");
   private static final Pattern WHOLE_SENTENCES =
       Pattern.compile("^.{40,}([.!?](?= \\p{Lu})|[。！？])");
 
@@ -38,12 +43,13 @@ public final class Guides {
 
   /** The first paragraph of a Markdown text, or else its first heading; empty with neither. */
   static String opening(String markdown) {
-    Node document = MARKDOWN.parse(FRONT_MATTER.matcher(markdown).replaceFirst(""));
-    String paragraph = first(document, Paragraph.class);
-    String line =
-        Prose.line(
-            paragraph.isEmpty() ? first(document, Heading.class) : paragraph,
-            Guide.MAX_SUMMARY_CHARS);
+    String body = FRONT_MATTER.matcher(markdown).replaceFirst("");
+    Node document = MARKDOWN.parse(body);
+    String text = first(Paragraph.class, document, body);
+    if (text.isEmpty()) {
+      text = HEADING_MARKS.matcher(first(Heading.class, document, body)).replaceAll("");
+    }
+    String line = Prose.line(text, Guide.MAX_SUMMARY_CHARS);
     Matcher sentences = WHOLE_SENTENCES.matcher(line);
     return line.endsWith("…") && sentences.find() ? sentences.group() : line;
   }
@@ -88,17 +94,21 @@ public final class Guides {
         .orElse("");
   }
 
-  /** The source of the first block of a kind, which keeps its code spans as they were written. */
-  private static String first(Node parent, Class<? extends Node> kind) {
-    for (Node node = parent.getFirstChild(); node != null; node = node.getNext()) {
-      String text =
-          kind.isInstance(node)
-              ? TextContentRenderer.builder().build().render(node)
-              : first(node, kind);
-      if (!text.isBlank()) {
-        return text;
-      }
+  /** The first block of a kind as it was written, less the marks of a list or quote around it. */
+  private static String first(Class<? extends Node> kind, Node parent, String source) {
+    if (kind.isInstance(parent)) {
+      return parent.getSourceSpans().stream()
+          .map(
+              span ->
+                  source.substring(span.getInputIndex(), span.getInputIndex() + span.getLength()))
+          .collect(Collectors.joining("\n"));
     }
-    return "";
+    String text = "";
+    for (Node node = parent.getFirstChild();
+        node != null && text.isEmpty();
+        node = node.getNext()) {
+      text = first(kind, node, source);
+    }
+    return text;
   }
 }

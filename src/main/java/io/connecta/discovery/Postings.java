@@ -7,11 +7,12 @@ import java.util.stream.LongStream;
  * Which tools of one catalog have which terms.
  *
  * <p>A posting is one {@code long}: from the top, a hash of the term, the tool's place in the
- * catalog, the word's place in the tool's name, and a weight. Sorting them is all the indexing
- * there is, and a directory of their top bits finds a term in a step or two. A search asks every
- * catalog for every term, so a miss has to be that cheap; and with no strings kept, even the
- * largest catalog takes about as much memory as its text. It leaves the hash 36 bits, and a usual
- * one over 45.
+ * catalog, whether the term finds the tool, the word's place in the tool's name, and a weight.
+ * Sorting them is all the indexing there is, and with no strings kept, even the largest catalog
+ * takes about as much memory as its text. That one leaves the hash 35 bits, a usual one over 45.
+ *
+ * <p>A search asks every catalog for every term, and most lack most. So one bit of a filter answers
+ * nearly every miss, and a directory of the top bits takes a hit to within a step or two.
  */
 final class Postings {
   /** Words of a name are told apart up to this place; zero is a word outside the name. */
@@ -19,21 +20,28 @@ final class Postings {
 
   private static final int WEIGHT_BITS = 7;
   private static final int MAX_WEIGHT = (1 << WEIGHT_BITS) - 1;
-  private static final int TOOL_SHIFT = WEIGHT_BITS + bits(MAX_PLACE);
+  private static final int MATCH_SHIFT = WEIGHT_BITS + bits(MAX_PLACE);
+  private static final int TOOL_SHIFT = MATCH_SHIFT + 1;
+
+  /** The filter has a word for each bucket of the directory, and these bits choose within it. */
+  private static final int FILTER_BITS = 6;
 
   private final long[] sorted;
   private final long belowTerm;
   private final int[] directory;
   private final int bucketShift;
+  private final long[] filter;
 
   private Postings(long[] sorted, long belowTerm) {
     this.sorted = sorted;
     this.belowTerm = belowTerm;
-    int bucketBits = bits(sorted.length / 2);
+    int bucketBits = bits(sorted.length / 4);
     bucketShift = Long.SIZE - 1 - bucketBits;
     directory = new int[(1 << bucketBits) + 1];
+    filter = new long[1 << bucketBits];
     for (long posting : sorted) {
-      directory[(int) (posting >>> bucketShift) + 1]++;
+      filter[bucket(posting)] |= filterBit(posting);
+      directory[bucket(posting) + 1]++;
     }
     for (int i = 1; i < directory.length; i++) {
       directory[i] += directory[i - 1];
@@ -49,15 +57,19 @@ final class Postings {
     return ((hash ^ (hash >>> 32)) * 0x9E3779B97F4A7C15L) >>> 1;
   }
 
+  /** False only for a term that has no postings. */
+  boolean mayHave(long hash) {
+    return (filter[bucket(hash)] & filterBit(hash)) != 0;
+  }
+
   /** Where a term's postings start. */
   int start(long hash) {
     return seek(hash & ~belowTerm);
   }
 
-  /** Where a term's postings end, given their start. */
-  int end(long hash, int start) {
-    boolean absent = start == sorted.length || (sorted[start] ^ hash) > belowTerm;
-    return absent ? start : seek(hash | belowTerm);
+  /** Where a term's postings end. */
+  int end(long hash) {
+    return seek(hash | belowTerm);
   }
 
   int tool(int at) {
@@ -68,6 +80,11 @@ final class Postings {
     return (int) (sorted[at] >>> WEIGHT_BITS) & MAX_PLACE;
   }
 
+  /** All bits set if the term finds the tool, and none if it only ranks it. */
+  long matches(int at) {
+    return -(sorted[at] >>> MATCH_SHIFT & 1);
+  }
+
   /** Above 0, and at most 1. */
   float weight(int at) {
     return (sorted[at] & MAX_WEIGHT) * (1f / MAX_WEIGHT);
@@ -75,8 +92,16 @@ final class Postings {
 
   /** No posting equals a key: none has weight zero, and no tool has the last number. */
   private int seek(long key) {
-    int bucket = (int) (key >>> bucketShift);
+    int bucket = bucket(key);
     return -1 - Arrays.binarySearch(sorted, directory[bucket], directory[bucket + 1], key);
+  }
+
+  private int bucket(long hash) {
+    return (int) (hash >>> bucketShift);
+  }
+
+  private long filterBit(long hash) {
+    return 1L << (hash >>> (bucketShift - FILTER_BITS));
   }
 
   private static int bits(int largest) {
@@ -91,10 +116,11 @@ final class Postings {
       belowTerm = (1L << (bits(tools) + TOOL_SHIFT)) - 1;
     }
 
-    void add(String term, int tool, int place, float weight) {
+    void add(String term, int tool, int place, boolean matches, float weight) {
       postings.add(
           (hash(term) & ~belowTerm)
               | (long) tool << TOOL_SHIFT
+              | (matches ? 1L : 0L) << MATCH_SHIFT
               | (long) place << WEIGHT_BITS
               | Math.max(1, Math.round(weight * MAX_WEIGHT)));
     }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /** What a caller typed, as its terms and the look-ups that find them. */
 final class Query {
@@ -13,8 +14,17 @@ final class Query {
   /** One bit of a {@code long} for each. */
   private static final int MAX_TERMS = Long.SIZE;
 
+  /** A few terms in ever new orders would make pairs without end. */
+  private static final int MAX_PROBES = 8 * MAX_TERMS;
+
+  /** What two neighbouring terms add when a tool has them side by side, or as one word. */
   private static final float PAIR = 0.4f;
-  private static final float MEANING = 0.5f;
+
+  /** What a term adds when it is inflected as typed: "users" prefers a list to one user. */
+  private static final float FORM = 0.12f;
+
+  /** How much of its weight a word with synonyms shares with them. */
+  private static final float SHARED = 0.45f;
 
   private final String text;
   private final List<String> terms = new ArrayList<>();
@@ -26,28 +36,10 @@ final class Query {
     String whole = typed.strip();
     cut = whole.length() > MAX_CHARS;
     text = cut ? whole.substring(0, MAX_CHARS) : whole;
-    List<String> words = Words.of(text);
-    boolean allFiller = words.stream().allMatch(Vocabulary::isFiller);
-    String previous = null;
-    long previousBit = 0;
-    for (String word : words) {
-      String stem = Words.stem(word);
-      probeMeanings(stem);
-      if (!allFiller && Vocabulary.isFiller(word)) {
-        continue;
-      }
-      if (terms.size() == MAX_TERMS) {
-        cut = true;
-        break;
-      }
-      long bit = addTerm(word, stem);
-      if (previous != null) {
-        String pair = Words.stem(previous + word);
-        probe(pair, PAIR, previousBit | bit);
-        probeMeanings(pair);
-      }
-      previous = word;
-      previousBit = bit;
+    List<List<String>> tokens = Words.tokens(text);
+    read(tokens, Vocabulary::isFiller);
+    if (terms.isEmpty()) {
+      read(tokens, word -> false);
     }
   }
 
@@ -78,26 +70,57 @@ final class Query {
     return List.copyOf(probes.values());
   }
 
-  /** Whether a word of the text is one of the terms, or two of them written as one. */
-  boolean mentions(List<String> otherStems) {
-    return otherStems.stream().anyMatch(probes::containsKey);
+  /** Whether a stem is one of the terms, or two of them written as one. */
+  boolean mentions(String stem) {
+    return probes.containsKey(stem);
   }
 
-  private long addTerm(String word, String stem) {
+  private void read(List<List<String>> tokens, Predicate<String> dropped) {
+    String previous = "";
+    long previousBit = 0;
+    for (List<String> token : tokens) {
+      long parts = 0;
+      for (String word : token) {
+        if (dropped.test(word)) {
+          continue;
+        }
+        if (terms.size() == MAX_TERMS || probes.size() >= MAX_PROBES) {
+          cut = true;
+          return;
+        }
+        long bit = addTerm(word);
+        if (previousBit != 0) {
+          addProbes(Words.stem(previous + word), PAIR, previousBit | bit);
+        }
+        previous = word;
+        previousBit = bit;
+        parts |= bit;
+      }
+      if (token.size() > 1) {
+        addProbes(Words.stem(String.join("", token)), 1, parts);
+      }
+    }
+  }
+
+  private long addTerm(String word) {
+    String stem = Words.stem(word);
     if (!stems.contains(stem)) {
       stems.add(stem);
       terms.add(word);
     }
     long bit = 1L << stems.indexOf(stem);
-    probe(stem, 1, bit);
+    addProbes(stem, 1, bit);
+    addProbe(Vocabulary.form(word), FORM, 0);
     return bit;
   }
 
-  private void probeMeanings(String stem) {
-    Vocabulary.meanings(stem).forEach(meaning -> probe(meaning, MEANING, 0));
+  private void addProbes(String stem, float boost, long matches) {
+    List<String> meanings = Vocabulary.meanings(stem);
+    addProbe(stem, meanings.isEmpty() ? boost : boost * (1 - SHARED), matches);
+    meanings.forEach(meaning -> addProbe(meaning, boost * SHARED / meanings.size(), 0));
   }
 
-  private void probe(String term, float boost, long matches) {
+  private void addProbe(String term, float boost, long matches) {
     probes.merge(
         term,
         new Probe(Postings.hash(term), boost, matches),
@@ -108,7 +131,7 @@ final class Query {
   /**
    * One look-up in the index.
    *
-   * @param matches the terms that a tool found by it has; none for a synonym, which only ranks
+   * @param matches the terms that a tool found by it has; none if it only ranks, as a synonym does
    */
   record Probe(long hash, float boost, long matches) {}
 }

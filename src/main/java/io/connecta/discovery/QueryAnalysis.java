@@ -1,6 +1,5 @@
 package io.connecta.discovery;
 
-import static java.util.Objects.requireNonNullElse;
 
 import io.connecta.catalog.Derived;
 import io.connecta.catalog.Mount;
@@ -21,14 +20,15 @@ record QueryAnalysis(View view, SearchOptions options, Reach reach, Matches matc
   private static final Derived<Mount, List<String>> IDENTITY =
       new Derived<>(
           mount ->
-              Words.of(mount.id() + " " + requireNonNullElse(mount.settings().title(), "")).stream()
+              Words.tokens(Document.identity(mount)).stream()
+                  .map(token -> String.join("", token))
                   .map(Words::stem)
                   .toList());
 
   boolean isCalledFor() {
-    return matches.partial()
-        || matches.total() == 0
-        || (options.query().isBlank() && reach.unavailable() > 0);
+    return options.query().isBlank()
+        ? reach.unavailable() > 0 || isUnknownConnector()
+        : matches.partial() || matches.page().isEmpty();
   }
 
   ObjectNode toJson() {
@@ -107,7 +107,10 @@ record QueryAnalysis(View view, SearchOptions options, Reach reach, Matches matc
 
   private String finding() {
     if (options.query().isBlank()) {
-      return matches.total() == 0 ? "No tool was listed." : "This list is incomplete.";
+      return "This list is incomplete.";
+    }
+    if (matches.total() > 0 && matches.page().isEmpty()) {
+      return "The offset is past the last match.";
     }
     return matches.partial()
         ? "No tool searched has every term; the closest come first. Search for one action at a time."
@@ -117,7 +120,8 @@ record QueryAnalysis(View view, SearchOptions options, Reach reach, Matches matc
   private List<String> mentionedConnectors() {
     List<String> mentioned = new ArrayList<>();
     for (Mount mount : options.connector() == null ? view.mounts() : List.<Mount>of()) {
-      if (mentioned.size() < MAX_NAMED_CONNECTORS && options.query().mentions(IDENTITY.of(mount))) {
+      if (mentioned.size() < MAX_NAMED_CONNECTORS
+          && IDENTITY.of(mount).stream().anyMatch(options.query()::mentions)) {
         mentioned.add('"' + mount.id() + '"');
       }
     }

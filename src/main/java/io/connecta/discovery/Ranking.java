@@ -10,24 +10,38 @@ import java.util.PriorityQueue;
 
 /**
  * One search. It first looks every term up in every catalog, to learn how rare each is within the
- * view, then scores one catalog at a time and keeps only the best. Its cost follows the number of
- * catalogs and of matching tools.
+ * view, then scores one catalog at a time and keeps only the best tools.
  */
 final class Ranking {
-  /** What a tool gains when the query has every word of its name, and when it has every term. */
-  private static final float NAME_COVERED = 0.5f;
+  /** What a tool gains when the query has every word of its name. */
+  private static final float NAME_COVERED = 0.7f;
 
-  private static final float TERMS_COVERED = 0.5f;
+  /** What a tool gains when it has every term of the query. */
+  private static final float TERMS_COVERED = 0.6f;
 
-  /** Above any score, so that a tool asked for by name comes first. */
+  /** What each tool gains from a term that is common in its catalog: it is the right service. */
+  private static final float TOPIC = 0.7f;
+
+  /** The share of a catalog's tools with a term at which that gain is half. */
+  private static final float TOPIC_SHARE = 0.2f;
+
+  /** Imagined tools, so that the one tool of a small catalog does not make each word a topic. */
+  private static final int TOPIC_PADDING = 3;
+
+  /** Below 1, because the rarest words of a task are often its data, not its subject. */
+  private static final float RARITY_POWER = 0.8f;
+
+  // Above any score, so that a tool asked for by name comes first, and by its very spelling, before
+  // that.
   private static final float NAMED = 1e4f;
+  private static final float NAMED_EXACTLY = 1e5f;
 
   private static final Comparator<Hit> WORST_FIRST =
-      Comparator.comparingDouble(Hit::score).thenComparingInt(hit -> -hit.order());
+      (a, b) -> a.score == b.score ? b.order - a.order : Float.compare(a.score, b.score);
 
   private final SearchOptions options;
   private final Query query;
-  private final List<Query.Probe> probes;
+  private final Query.Probe[] probes;
   private final long wholeName;
   private final float[] weights;
   private final PriorityQueue<Hit> best = new PriorityQueue<>(WORST_FIRST);
@@ -45,9 +59,9 @@ final class Ranking {
   private Ranking(SearchOptions options, int largestCatalog) {
     this.options = options;
     query = options.query();
-    probes = query.probes();
+    probes = query.probes().toArray(Query.Probe[]::new);
     wholeName = Postings.hash(Vocabulary.whole(query.text()));
-    weights = new float[probes.size()];
+    weights = new float[probes.length];
     scores = new float[largestCatalog];
     terms = new long[largestCatalog];
     namePlaces = new byte[largestCatalog];
@@ -60,75 +74,90 @@ final class Ranking {
     }
     Ranking ranking = new Ranking(options, largest);
     for (Found found : ranking.lookUp(shelves)) {
-      ranking.score(found);
-      ranking.collect(found);
+      float topic = ranking.score(found);
+      ranking.scoreWholeName(found);
+      ranking.collect(found, topic);
     }
     return ranking.matches();
   }
 
   private List<Found> lookUp(List<Shelf> shelves) {
     List<Found> found = new ArrayList<>(shelves.size());
-    int[] having = new int[probes.size()];
+    int[] having = new int[probes.length];
     int tools = 0;
     for (Shelf shelf : shelves) {
       Index index = shelf.index();
       Postings postings = index.postings();
-      int[] ranges = new int[2 * having.length];
-      for (int i = 0; i < having.length; i++) {
-        long hash = probes.get(i).hash();
-        int start = postings.start(hash);
-        int end = postings.end(hash, start);
-        having[i] += shelf.count(postings, start, end);
-        ranges[2 * i] = start;
-        ranges[2 * i + 1] = end;
+      List<Stretch> stretches = new ArrayList<>();
+      for (int i = 0; i < probes.length; i++) {
+        long hash = probes[i].hash();
+        if (postings.mayHave(hash)) {
+          int start = postings.start(hash);
+          int end = postings.end(hash);
+          int count = shelf.count(postings, start, end);
+          having[i] += count;
+          stretches.add(new Stretch(i, start, end, count));
+        }
       }
       tools += shelf.size();
-      found.add(new Found(shelf, index, ranges));
+      found.add(new Found(shelf, index, stretches));
     }
     for (int i = 0; i < having.length; i++) {
       double rarity = Math.log(1 + (tools - having[i] + 0.5) / (having[i] + 0.5));
-      weights[i] = probes.get(i).boost() * (float) rarity;
+      weights[i] = probes[i].boost() * (float) Math.pow(rarity, RARITY_POWER);
     }
     return found;
   }
 
-  private void score(Found found) {
-    Postings postings = found.index.postings();
-    for (int i = 0; i < weights.length; i++) {
-      float weight = weights[i];
-      long matches = probes.get(i).matches();
-      for (int at = found.ranges[2 * i], end = found.ranges[2 * i + 1]; at < end; at++) {
+  /** Scores each tool of a catalog, and returns what all of them gain from its topic. */
+  private float score(Found found) {
+    Postings postings = found.index().postings();
+    float half = TOPIC_SHARE * (found.shelf().size() + TOPIC_PADDING);
+    float topic = 0;
+    for (Stretch stretch : found.stretches()) {
+      float weight = weights[stretch.probe()];
+      long matches = probes[stretch.probe()].matches();
+      for (int at = stretch.start(); at < stretch.end(); at++) {
         int tool = postings.tool(at);
         scores[tool] += weight * postings.weight(at);
-        terms[tool] |= matches;
+        terms[tool] |= matches & postings.matches(at);
         namePlaces[tool] |= (byte) (1 << postings.place(at) >> 1);
       }
+      topic += matches == 0 ? 0 : TOPIC * weight * stretch.count() / (stretch.count() + half);
     }
-    int start = postings.start(wholeName);
-    for (int at = start, end = postings.end(wholeName, start); at < end; at++) {
+    return topic;
+  }
+
+  private void scoreWholeName(Found found) {
+    Postings postings = found.index().postings();
+    if (!postings.mayHave(wholeName)) {
+      return;
+    }
+    for (int at = postings.start(wholeName), end = postings.end(wholeName); at < end; at++) {
       int tool = postings.tool(at);
-      CatalogTool named = found.shelf.catalog().tools().get(tool);
+      CatalogTool named = found.shelf().catalog().tools().get(tool);
       boolean exactly = named.name().equals(query.text()) || named.address().equals(query.text());
-      scores[tool] += exactly ? 10 * NAMED : NAMED;
+      scores[tool] += exactly ? NAMED_EXACTLY : NAMED;
       terms[tool] = -1;
     }
   }
 
-  private void collect(Found found) {
-    List<CatalogTool> tools = found.shelf.catalog().tools();
+  private void collect(Found found, float topic) {
+    List<CatalogTool> tools = found.shelf().catalog().tools();
     int count = tools.size();
     long all = query.allTerms();
     float perTerm = TERMS_COVERED / Math.max(1, query.terms().size());
     for (int tool = 0; tool < count; tool++) {
-      if (terms[tool] == 0 || !found.shelf.shows(tool) || !options.safety().admits(tools, tool)) {
+      if (terms[tool] == 0 || !found.shelf().shows(tool) || !options.safety().admits(tools, tool)) {
         continue;
       }
       long has = terms[tool] & all;
       total++;
       termsFound |= has;
       complete |= has == all;
-      float nameShare = found.index.nameShare(tool, Integer.bitCount(namePlaces[tool]));
-      float score = scores[tool] * (1 + NAME_COVERED * nameShare + perTerm * Long.bitCount(has));
+      float nameShare = found.index().nameShare(tool, Integer.bitCount(namePlaces[tool]));
+      float score =
+          (scores[tool] + topic) * (1 + NAME_COVERED * nameShare + perTerm * Long.bitCount(has));
       if (score > bar) {
         keep(new Hit(tools.get(tool), score, total, has));
       }
@@ -158,18 +187,10 @@ final class Ranking {
     return new Matches(page, total, total > 0 && !complete, termsOnPage, termsFound);
   }
 
-  /** Where a catalog's postings start and end, for each probe in turn. */
-  private static final class Found {
-    final Shelf shelf;
-    final Index index;
-    final int[] ranges;
+  /** The postings of one probe in one catalog, of which {@code count} are in the view. */
+  private record Stretch(int probe, int start, int end, int count) {}
 
-    Found(Shelf shelf, Index index, int[] ranges) {
-      this.shelf = shelf;
-      this.index = index;
-      this.ranges = ranges;
-    }
-  }
+  private record Found(Shelf shelf, Index index, List<Stretch> stretches) {}
 
   private record Hit(CatalogTool tool, float score, int order, long terms) {}
 }

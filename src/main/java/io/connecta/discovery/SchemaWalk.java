@@ -161,7 +161,7 @@ final class SchemaWalk {
     JsonNode described =
         schema.has("description") ? schema : references.target(schema.path("$ref").stringValue(""));
     String description = described.path("description").stringValue("");
-    String line = charged(Prose.line(description, detail.descriptionChars()));
+    String line = Prose.line(charged(description), detail.descriptionChars());
     return line.isEmpty() ? member : member + " " + TypeText.comment(line);
   }
 

@@ -50,7 +50,10 @@ public final class Schemas {
   }
 
   private static String signature(Side input, @Nullable Side output, boolean observed) {
-    boolean optional = input.keys() != null && input.keys().required().isEmpty();
+    boolean optional =
+        input.keys() == null
+            ? input.shown().stringValue().equals(TypeText.UNKNOWN.text())
+            : input.keys().required().isEmpty();
     return (optional ? "(args?: " : "(args: ")
         + input.shown().stringValue()
         + ") => Promise<"

@@ -22,16 +22,14 @@ record Shape(int types, Map<String, Shape> fields, @Nullable Shape items, @Nulla
       List.of("object", "array", "string", "number", "boolean", "null");
 
   static int typeOf(JsonNode value) {
-    return 1
-        << TYPES.indexOf(
-            switch (value.getNodeType()) {
-              case OBJECT -> "object";
-              case ARRAY -> "array";
-              case NUMBER -> "number";
-              case BOOLEAN -> "boolean";
-              case NULL, MISSING -> "null";
-              default -> "string";
-            });
+    return switch (value.getNodeType()) {
+      case OBJECT -> 1;
+      case ARRAY -> 1 << 1;
+      case STRING, BINARY, POJO -> 1 << 2;
+      case NUMBER -> 1 << 3;
+      case BOOLEAN -> 1 << 4;
+      case NULL, MISSING -> 1 << 5;
+    };
   }
 
   /** As a JSON Schema in which every key is optional. */

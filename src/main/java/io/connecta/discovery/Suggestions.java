@@ -1,7 +1,10 @@
 package io.connecta.discovery;
 
 import io.connecta.catalog.Catalog;
+import io.connecta.catalog.CatalogTool;
+import io.connecta.catalog.Derived;
 import io.connecta.catalog.View;
+import io.connecta.json.Text;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -11,26 +14,26 @@ final class Suggestions {
   private static final int MAX_SUGGESTIONS = 3;
 
   /** The longest name that MCP recommends. */
-  private static final int MAX_NAME_CHARS = 128;
+  private static final int MAX_NAME_BYTES = 128;
 
   /** The share of their letter pairs that two names must have in common. */
   private static final double NEAR = 0.5;
+
+  private static final Derived<Catalog, List<Name>> NAMES =
+      new Derived<>(catalog -> catalog.tools().stream().map(Name::new).toList());
 
   private Suggestions() {}
 
   /** Addresses within the view, nearest first. */
   static List<String> near(String name, Catalog catalog, View view) {
-    if (name.length() > MAX_NAME_CHARS) {
-      return List.of();
-    }
+
     int[] wanted = pairs(name);
-    return catalog.tools().stream()
-        .filter(tool -> tool.name().length() <= MAX_NAME_CHARS && view.allows(tool))
-        .map(tool -> new Candidate(tool.address(), likeness(wanted, pairs(tool.name()))))
-        .filter(candidate -> candidate.likeness() >= NEAR)
+    return NAMES.of(catalog).stream()
+        .map(each -> new Candidate(each.tool, likeness(wanted, each.pairs)))
+        .filter(candidate -> candidate.likeness() >= NEAR && view.allows(candidate.tool()))
         .sorted(Comparator.comparingDouble(Candidate::likeness).reversed())
         .limit(MAX_SUGGESTIONS)
-        .map(Candidate::address)
+        .map(candidate -> candidate.tool().address())
         .toList();
   }
 
@@ -47,12 +50,22 @@ final class Suggestions {
   }
 
   private static int[] pairs(String name) {
-    String spaced = " " + String.join(" ", Words.of(name)) + " ";
+    String spaced = " " + String.join(" ", Words.of(Text.cut(name, MAX_NAME_BYTES))) + " ";
     int[] pairs = new int[spaced.length() - 1];
     Arrays.setAll(pairs, i -> spaced.charAt(i) << Character.SIZE | spaced.charAt(i + 1));
     Arrays.sort(pairs);
     return pairs;
   }
 
-  private record Candidate(String address, double likeness) {}
+  private static final class Name {
+    final CatalogTool tool;
+    final int[] pairs;
+
+    Name(CatalogTool tool) {
+      this.tool = tool;
+      this.pairs = pairs(tool.name());
+    }
+  }
+
+  private record Candidate(CatalogTool tool, double likeness) {}
 }

@@ -33,6 +33,11 @@ final class Vocabulary {
     return MEANINGS.getOrDefault(stem, List.of());
   }
 
+  /** The term of a word as it is inflected. */
+  static String form(String word) {
+    return "'" + word;
+  }
+
   /** The term of a whole name, which is the same however its words are joined. */
   static String whole(String name) {
     List<String> words = Words.of(name);

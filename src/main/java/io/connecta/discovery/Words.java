@@ -37,27 +37,40 @@ final class Words {
   private static final Pattern OPTIONAL_MARKS =
       Pattern.compile("(?<=[\\p{IsLatin}\\p{IsGreek}\\p{IsArabic}\\p{IsHebrew}])\\p{Mn}+");
 
+  /** "PRs" and "VMs", which the stemmer leaves alone for want of a vowel. */
+  private static final Pattern PLURAL_INITIALS = Pattern.compile("[b-df-hj-np-rtv-xz]{2,3}s");
+
   private Words() {}
 
+  /** The lower-case words of a text, split at punctuation and camelCase. */
+  static List<String> of(String text) {
+    return tokens(text).stream().flatMap(List::stream).toList();
+  }
+
   /**
-   * The lower-case words of a text, split at punctuation and camelCase. In a script without spaces,
-   * each two neighbouring characters are a word.
+   * The words of a text, in groups that were written as one: {@code GitHub} is a token of two
+   * words. In a script without spaces, each two neighbouring characters are a token.
    */
-  static List<String> of(String raw) {
+  static List<List<String>> tokens(String raw) {
     String text = Normalizer.normalize(raw, Normalizer.Form.NFKC);
-    List<String> words = new ArrayList<>();
+    List<List<String>> tokens = new ArrayList<>();
     for (int at = 0; at < text.length(); ) {
       int first = text.codePointAt(at);
       int end = at + Character.charCount(first);
       if (Character.isLetterOrDigit(first)) {
-        while (end < text.length() && continues(text, end, isUnspaced(first))) {
+        boolean unspaced = isUnspaced(first);
+        while (end < text.length() && continues(text.codePointAt(end), unspaced)) {
           end += Character.charCount(text.codePointAt(end));
         }
-        add(text.substring(at, end), words);
+        if (unspaced) {
+          addPairs(text.substring(at, end).codePoints().toArray(), tokens);
+        } else {
+          tokens.add(humps(text.substring(at, end)));
+        }
       }
       at = end;
     }
-    return words;
+    return tokens;
   }
 
   static boolean isUnspaced(int c) {
@@ -66,6 +79,9 @@ final class Words {
 
   /** What a word shares with its inflections, and with its spelling without accents. */
   static String stem(String word) {
+    if (word.endsWith("s") && PLURAL_INITIALS.matcher(word).matches()) {
+      return word.substring(0, word.length() - 1);
+    }
     String plain = isAscii(word) ? word : withoutAccents(word);
     SnowballStemmer stemmer =
         Character.UnicodeBlock.CYRILLIC.equals(Character.UnicodeBlock.of(plain.charAt(0)))
@@ -76,13 +92,25 @@ final class Words {
     return stemmer.getCurrent();
   }
 
-  private static boolean continues(String text, int at, boolean unspaced) {
-    int c = text.codePointAt(at);
-    if (!Character.isLetterOrDigit(c)) {
-      int type = Character.getType(c);
-      return type == Character.NON_SPACING_MARK || type == Character.COMBINING_SPACING_MARK;
+  private static boolean continues(int c, boolean unspaced) {
+    if (Character.isLetterOrDigit(c)) {
+      return isUnspaced(c) == unspaced;
     }
-    return isUnspaced(c) == unspaced && !(Character.isUpperCase(c) && startsHump(text, at));
+    int type = Character.getType(c);
+    return type == Character.NON_SPACING_MARK || type == Character.COMBINING_SPACING_MARK;
+  }
+
+  private static List<String> humps(String token) {
+    List<String> words = new ArrayList<>(2);
+    int start = 0;
+    for (int at = 1; at <= token.length(); at++) {
+      if (at == token.length()
+          || (Character.isUpperCase(token.charAt(at)) && startsHump(token, at))) {
+        words.add(token.substring(start, at).toLowerCase(Locale.ROOT));
+        start = at;
+      }
+    }
+    return words;
   }
 
   /**
@@ -99,14 +127,10 @@ final class Words {
     return at < text.length() && Character.isLowerCase(text.charAt(at));
   }
 
-  private static void add(String run, List<String> words) {
-    if (!isUnspaced(run.codePointAt(0)) || run.codePointCount(0, run.length()) == 1) {
-      words.add(run.toLowerCase(Locale.ROOT));
-      return;
-    }
-    int[] chars = run.codePoints().toArray();
-    for (int i = 0; i + 1 < chars.length; i++) {
-      words.add(new String(chars, i, 2));
+  private static void addPairs(int[] chars, List<List<String>> tokens) {
+    int width = Math.min(2, chars.length);
+    for (int i = 0; i + width <= chars.length; i++) {
+      tokens.add(List.of(new String(chars, i, width)));
     }
   }
 
