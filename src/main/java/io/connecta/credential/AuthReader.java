@@ -12,18 +12,18 @@ import io.connecta.credential.DownstreamAuth.ApiKey;
 import io.connecta.credential.DownstreamAuth.ClientCredentials;
 import io.connecta.credential.DownstreamAuth.Headers;
 import io.connecta.credential.DownstreamAuth.OAuth;
+import io.connecta.http.Request;
 import java.net.URI;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one connector's {@code auth}, and checks it against the rest of the configuration. */
 final class AuthReader {
-  private static final Pattern HEADER_NAME = Pattern.compile("[\\w!#$%&'*+.^`|~-]+");
+
   private static final ApiKey ANY_KEY =
       new ApiKey("API key", "The key or token that this service issued.", "Bearer");
 
@@ -104,13 +104,13 @@ final class AuthReader {
     given.headers().forEach((name, value) -> headers.put(name, value.value()));
     Mistake.require(!headers.isEmpty(), "headers", "must have at least one header");
     Mistake.require(
-        headers.keySet().stream().allMatch(HEADER_NAME.asMatchPredicate()),
+        headers.keySet().stream().allMatch(Request::isHeaderName),
         "headers",
         "has a name that is not a valid header name");
     Mistake.require(
-        headers.values().stream().allMatch(Slot::isPrintable),
+        headers.values().stream().allMatch(Request::isHeaderValue),
         "headers",
-        "has a value with control characters");
+        "has a value with characters that a header cannot carry");
     return new Headers(Pass.of(Collections.unmodifiableMap(headers)));
   }
 
@@ -119,8 +119,8 @@ final class AuthReader {
     String header = text(auth.get("header"), "Authorization");
     String scheme =
         auth.get("scheme").isNull() ? "" : text(auth.get("scheme"), key.scheme()).strip();
-    Mistake.require(HEADER_NAME.matcher(header).matches(), "header", "is not a valid header name");
-    Mistake.require(Slot.isPrintable(scheme), "scheme", "must not hold control characters");
+    Mistake.require(Request.isHeaderName(header), "header", "is not a valid header name");
+    Mistake.require(Request.isHeaderValue(scheme), "scheme", "must not hold control characters");
     return wording == null
         ? null
         : Slot.single(

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.connecta.config.Site;
 import io.connecta.connector.Caller;
 import io.connecta.connector.Context;
+import io.connecta.http.Outbound;
 import io.connecta.json.Json;
 import io.connecta.json.Text;
 import io.connecta.lifecycle.Service;
+import io.connecta.lifecycle.Threads;
 import jakarta.inject.Inject;
 import java.time.Clock;
 import java.util.Map;
@@ -25,13 +27,23 @@ public final class Credentials {
   private final CredentialStore store;
   private final Vault vault;
   private final Site site;
+  private final Outbound outbound;
+  private final Threads threads;
   private final Clock clock;
 
   @Inject
-  Credentials(CredentialStore store, Vault vault, Site site, Clock clock) {
+  Credentials(
+      CredentialStore store,
+      Vault vault,
+      Site site,
+      Outbound outbound,
+      Threads threads,
+      Clock clock) {
     this.store = store;
     this.vault = vault;
     this.site = site;
+    this.outbound = outbound;
+    this.threads = threads;
     this.clock = clock;
   }
 
@@ -76,6 +88,11 @@ public final class Credentials {
     return keeper(connector) instanceof SlotKeeper slot ? slot : null;
   }
 
+  /** Null unless the connector uses OAuth, or would if its server asked. */
+  public @Nullable OAuthKeeper oauth(String connector) {
+    return keeper(connector) instanceof OAuthKeeper oauth ? oauth : null;
+  }
+
   private Keeper keeper(String connector) {
     return requireNonNull(keepers.get(connector));
   }
@@ -88,6 +105,12 @@ public final class Credentials {
           vault.isEnabled(),
           site,
           clock);
+    }
+    if (auth instanceof DownstreamAuth.OAuth oauth) {
+      return new OAuthKeeper(connector, oauth, store, site, outbound, threads, clock);
+    }
+    if (auth instanceof DownstreamAuth.ClientCredentials client) {
+      return new ClientCredentialsKeeper(client, outbound, threads, clock);
     }
     if (auth instanceof DownstreamAuth.Headers headers) {
       return new FixedKeeper(

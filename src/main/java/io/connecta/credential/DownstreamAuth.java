@@ -6,6 +6,7 @@ import io.connecta.config.Secret;
 import io.connecta.config.Section;
 import io.connecta.config.Settings;
 import java.net.URI;
+import java.net.URISyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -98,13 +99,22 @@ public sealed interface DownstreamAuth
             "issuer",
             "must have no query or fragment");
         Mistake.require(
-            resource == null || resource.matches("false|[A-Za-z][\\w+.-]*:[^\\s#]+"),
+            resource == null || resource.equals("false") || isAbsolute(resource),
             "resource",
             "must be an absolute URI without a fragment, or false");
       }
 
       boolean omitsResource() {
         return "false".equals(resource);
+      }
+
+      private static boolean isAbsolute(String text) {
+        try {
+          URI uri = new URI(text);
+          return uri.isAbsolute() && uri.getFragment() == null;
+        } catch (URISyntaxException e) {
+          return false;
+        }
       }
     }
   }

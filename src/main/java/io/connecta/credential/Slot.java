@@ -3,6 +3,7 @@ package io.connecta.credential;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import io.connecta.http.Request;
 import io.connecta.json.Text;
 import java.util.Base64;
 import java.util.List;
@@ -75,12 +76,12 @@ public record Slot(
       return "must be at most " + MAX_BYTES + " bytes";
     }
     return values.values().stream().allMatch(Slot::isPrintable)
+            && headers.apply(values).values().stream().allMatch(Request::isHeaderValue)
         ? null
-        : "must not hold control characters";
+        : "must not hold control characters, or any that a header cannot carry";
   }
 
-  /** Whether a text can go into a header without ending it. */
-  static boolean isPrintable(String text) {
+  private static boolean isPrintable(String text) {
     return text.chars().noneMatch(Character::isISOControl);
   }
 

@@ -10,10 +10,9 @@ import io.connecta.json.Json;
 import io.connecta.json.Text;
 import java.time.Clock;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -58,9 +57,13 @@ public final class SlotKeeper implements Keeper {
     return usable(owner) != null;
   }
 
-  /** Throws {@code invalid_args} for values that do not fit. */
+  /** Why values cannot be saved or lent, in words that quote none of them; null if they can. */
+  public @Nullable String objection(Map<String, String> values) {
+    return slot.objection(values);
+  }
+
   public void save(String owner, Map<String, String> values) {
-    shelf.put(owner, accepted(values));
+    shelf.put(owner, stamped(values));
   }
 
   public void remove(String owner) {
@@ -70,11 +73,11 @@ public final class SlotKeeper implements Keeper {
   /**
    * Lends values, unsaved, to work that is given the context under which a connector finds them.
    */
-  public <T> T trying(Map<String, String> values, Context context, Function<Context, T> work) {
+  public void lend(Map<String, String> values, Context context, Consumer<Context> work) {
     String owner = CANDIDATE + Text.randomId();
-    candidates.put(owner, accepted(values));
+    candidates.put(owner, stamped(values));
     try {
-      return work.apply(new Context(context.caller(), context.pool(), owner, context.deadline()));
+      work.accept(new Context(context.caller(), context.pool(), owner, context.deadline()));
     } finally {
       candidates.remove(owner);
     }
@@ -167,14 +170,7 @@ public final class SlotKeeper implements Keeper {
     return saved != null && slot.objection(saved.values()) == null ? saved : null;
   }
 
-  /** Space around a pasted value is an accident of copying. */
-  private Saved accepted(Map<String, String> given) {
-    Map<String, String> values = new HashMap<>(given);
-    values.replaceAll((name, value) -> value.strip());
-    String objection = slot.objection(values);
-    if (objection != null) {
-      throw new Failure(ErrorCode.INVALID_ARGS, "The credential " + objection + ".");
-    }
+  private Saved stamped(Map<String, String> values) {
     return new Saved(values, Text.randomId(), clock.millis());
   }
 

@@ -2,9 +2,7 @@ package io.connecta.downstream;
 
 import io.connecta.connector.Context;
 
-/**
- * A connector that tests a credential in a way of its own. Any other is asked to list its tools.
- */
+/** A connector that can test a credential when an operator asks. */
 public interface CredentialTest {
   /**
    * Makes a harmless request with the context's credential, and throws a {@code Failure} if it

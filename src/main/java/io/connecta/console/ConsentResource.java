@@ -1,0 +1,142 @@
+package io.connecta.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.connecta.config.Site;
+import io.connecta.connector.Caller;
+import io.connecta.connector.Failure;
+import io.connecta.credential.Consent;
+import io.connecta.credential.Credentials;
+import io.connecta.credential.OAuthKeeper;
+import io.connecta.identity.Authenticator;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.*;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import java.net.URI;
+import java.net.URLEncoder;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The two stops of a browser on its way through consent. Pages show fixed words, never the
+ * provider's.
+ */
+@Service
+@Path("/")
+public class ConsentResource {
+  private static final String AGAIN =
+      " Start again from the Credentials page, or ask your agent for a new link.";
+
+  private final Authenticator authenticator;
+  private final ManagedConnectors connectors;
+  private final Credentials credentials;
+  private final Templates templates;
+  private final Site site;
+
+  @Inject
+  ConsentResource(
+      Authenticator authenticator,
+      ManagedConnectors connectors,
+      Credentials credentials,
+      Templates templates,
+      Site site) {
+    this.authenticator = authenticator;
+    this.connectors = connectors;
+    this.credentials = credentials;
+    this.templates = templates;
+    this.site = site;
+  }
+
+  @GET
+  @Path("connect/{id}")
+  public Response connect(
+      @PathParam("id") String id,
+      @QueryParam("ticket") @DefaultValue("") String ticket,
+      @Context HttpServletRequest request) {
+    Caller caller = authenticator.forPages(request);
+    if (caller == null) {
+      return redirect(
+          site.url(
+              "/auth/sign-in?next="
+                  + encode("/connect/" + encode(id) + "?ticket=" + encode(ticket))));
+    }
+    return step(
+        id,
+        caller,
+        (consent, managed) -> {
+          URI page = consent.consentPage(ticket, managed.context());
+          return page == null ? notYours() : redirect(page.toASCIIString());
+        });
+  }
+
+  @GET
+  @Path("oauth/callback/{id}")
+  public Response callback(
+      @PathParam("id") String id,
+      @QueryParam("state") @DefaultValue("") String state,
+      @QueryParam("code") @Nullable String code,
+      @QueryParam("iss") @Nullable String iss,
+      @Context HttpServletRequest request) {
+    Caller caller = authenticator.forPages(request);
+    if (caller == null) {
+      return notYours();
+    }
+    return step(
+        id,
+        caller,
+        (consent, managed) ->
+            switch (consent.finish(state, code, iss, managed.context())) {
+              case CONNECTED ->
+                  templates.message(
+                      200,
+                      "Connected",
+                      id + " is connected. You can close this page and go back to your agent.");
+              case ANOTHER_PERSON -> notYours();
+              case UNKNOWN_STATE ->
+                  failed(400, "This sign-in has expired, or has been used already.");
+              case ANOTHER_ISSUER ->
+                  failed(400, "The answer did not come from the server that was asked.");
+              case DECLINED -> failed(400, "The provider did not grant access.");
+              case REFUSED -> failed(400, "The provider refused to finish the sign-in.");
+            });
+  }
+
+  /**
+   * A connector that is unknown, hidden or not the caller's to manage gets one and the same answer.
+   */
+  private Response step(
+      String id, Caller caller, BiFunction<Consent, ManagedConnectors.Managed, Response> step) {
+    try {
+      ManagedConnectors.Managed managed = connectors.find(id, caller);
+      OAuthKeeper oauth = credentials.oauth(id);
+      return oauth == null ? notYours() : step.apply(oauth.consent(), managed);
+    } catch (Refused refused) {
+      return notYours();
+    } catch (Failure failure) {
+      return failed(
+          503,
+          "The provider or the gateway was unavailable, or the connector was disconnected meanwhile.");
+    }
+  }
+
+  private Response notYours() {
+    return failed(
+        403, "This link has expired, or belongs to someone other than the person signed in here.");
+  }
+
+  private Response failed(int status, String reason) {
+    return templates.message(status, "Not connected", reason + AGAIN);
+  }
+
+  private static Response redirect(String url) {
+    return OperatorApi.uncached(302).header("Location", url).build();
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8);
+  }
+}

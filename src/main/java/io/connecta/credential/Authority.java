@@ -1,0 +1,48 @@
+package io.connecta.credential;
+
+import com.nimbusds.oauth2.sdk.AuthorizationGrant;
+import com.nimbusds.oauth2.sdk.TokenRequest;
+import java.net.URI;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A resource's authorization server as discovery found it, and what to ask of it.
+ *
+ * @param authMethods how its token endpoint lets clients authenticate
+ * @param sendsIssuer whether it promises {@code iss} in every answer (RFC 9207)
+ * @param resource exactly as published, since some servers compare the text (RFC 8707)
+ * @param scope empty to leave it to the server
+ */
+record Authority(
+    String issuer,
+    String authorizationUrl,
+    String tokenUrl,
+    @Nullable String registrationUrl,
+    List<String> authMethods,
+    boolean sendsIssuer,
+    @Nullable String resource,
+    String scope) {
+
+  /** Resources and their authorization servers often disagree about a final slash. */
+  boolean isNamed(String name) {
+    return withoutSlash(issuer).equals(withoutSlash(name));
+  }
+
+  /** Whether an answer with this {@code iss} can be from this server. */
+  boolean couldSend(@Nullable String iss) {
+    return iss == null ? !sendsIssuer : iss.equals(issuer);
+  }
+
+  @Nullable URI resourceUri() {
+    return resource == null ? null : URI.create(resource);
+  }
+
+  TokenRequest tokenRequest(OAuthClient client, AuthorizationGrant grant) {
+    return client.request(tokenUrl, grant).resource(resourceUri()).build();
+  }
+
+  static String withoutSlash(String url) {
+    return url.endsWith("/") ? url.substring(0, url.length() - 1) : url;
+  }
+}

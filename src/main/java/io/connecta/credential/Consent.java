@@ -1,0 +1,255 @@
+package io.connecta.credential;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.nimbusds.oauth2.sdk.AuthorizationCode;
+import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
+import com.nimbusds.oauth2.sdk.AuthorizationRequest;
+import com.nimbusds.oauth2.sdk.ResponseType;
+import com.nimbusds.oauth2.sdk.Scope;
+import com.nimbusds.oauth2.sdk.id.ClientID;
+import com.nimbusds.oauth2.sdk.id.State;
+import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
+import com.nimbusds.oauth2.sdk.pkce.CodeVerifier;
+import io.connecta.config.Site;
+import io.connecta.connector.Context;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.credential.Grant.Flow;
+import io.connecta.json.Text;
+import java.net.URI;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a person through one connector's authorization code flow: a link, the consent page, the
+ * callback. Each step may run on another replica. Callers have checked that the person manages the
+ * connector.
+ */
+public final class Consent {
+  private static final long LINK_MS = Duration.ofMinutes(10).toMillis();
+
+  /** A link is handed out again only while there is time to open it. */
+  private static final long REUSE_MS = LINK_MS - Duration.ofMinutes(1).toMillis();
+
+  /** Someone who opens a link at the last moment still gets time to sign in and consent. */
+  private static final long FLOW_MS = 2 * LINK_MS;
+
+  private final String connector;
+  private final GrantShelf grants;
+  private final OAuthDiscovery discovery;
+  private final TokenEndpoint endpoint;
+  private final Site site;
+
+  Consent(
+      String connector,
+      GrantShelf grants,
+      OAuthDiscovery discovery,
+      TokenEndpoint endpoint,
+      Site site) {
+    this.connector = connector;
+    this.grants = grants;
+    this.discovery = discovery;
+    this.endpoint = endpoint;
+    this.site = site;
+  }
+
+  /** The person's pending link, or a new one. */
+  Link link(Context context) {
+    Grant grant =
+        grants.change(context.owner(), UnaryOperator.identity()); // so that its epoch is stored
+    Flow pending = find(grant, REUSE_MS, flow -> isOf(flow, context));
+    return pending != null ? linkTo(pending, true) : linkTo(begin(grant, context), false);
+  }
+
+  /** Discards the grant and every pending consent. */
+  void restart(String owner) {
+    grants.replace(owner, grants.read(owner).retired());
+  }
+
+  /** As a restart, and the issuer is forgotten too. */
+  public void disconnect(String owner) {
+    grants.replace(owner, grants.read(owner).retired().servedBy(null, null));
+  }
+
+  /** Where a link leads; null if it has expired or is another person's. */
+  public @Nullable URI consentPage(String ticket, Context context) {
+    Grant grant = grants.read(context.owner());
+    Flow flow = find(grant, LINK_MS, each -> isEqual(each.ticket(), ticket) && isOf(each, context));
+    if (flow == null) {
+      return null;
+    }
+    Authority authority = requireNonNull(grant.authority());
+    return new AuthorizationRequest.Builder(
+            ResponseType.CODE, new ClientID(requireNonNull(grants.clientOf(grant)).id()))
+        .endpointURI(URI.create(authority.authorizationUrl()))
+        .redirectionURI(URI.create(flow.redirectUri()))
+        .state(new State(flow.state()))
+        .codeChallenge(new CodeVerifier(flow.verifier()), CodeChallengeMethod.S256)
+        .scope(Scope.parse(authority.scope()))
+        .resource(authority.resourceUri())
+        .build()
+        .toURI();
+  }
+
+  /** Handles the callback. A {@link Failure} is an outage, or a disconnect that came first. */
+  public Ending finish(String state, @Nullable String code, @Nullable String iss, Context context) {
+    String owner = context.owner();
+    Grant grant = grants.read(owner);
+    Flow flow = find(grant, FLOW_MS, each -> isEqual(each.state(), state));
+    if (flow != null && !isOf(flow, context)) {
+      return Ending.ANOTHER_PERSON;
+    }
+    if (flow == null || !spend(flow, owner)) {
+      return Ending.UNKNOWN_STATE;
+    }
+    Authority authority = requireNonNull(grant.authority());
+    if (!authority.couldSend(iss)) {
+      return Ending.ANOTHER_ISSUER;
+    }
+    if (code == null || code.isBlank()) {
+      return Ending.DECLINED;
+    }
+    try {
+      Tokens tokens =
+          endpoint.send(
+              authority.tokenRequest(
+                  requireNonNull(grants.clientOf(grant)),
+                  new AuthorizationCodeGrant(
+                      new AuthorizationCode(code),
+                      URI.create(flow.redirectUri()),
+                      new CodeVerifier(flow.verifier()))));
+      // Tokens go with the client that they were issued to, whatever was registered meanwhile.
+      grants.changeWithin(
+          grant,
+          owner,
+          stored -> stored.servedBy(authority, grant.registration()).connected(tokens, now()));
+      return Ending.CONNECTED;
+    } catch (TokenEndpoint.Refusal refused) {
+      if (refused.isOfClient()) {
+        grants.changeWithin(grant, owner, Grant::unregistered);
+      }
+      return Ending.REFUSED;
+    }
+  }
+
+  private Flow begin(Grant stored, Context context) {
+    Deadline deadline = context.deadline();
+    Challenge challenge =
+        stored.challenge() != null ? stored.challenge() : discovery.probe(deadline);
+    Authority authority =
+        discovery.find(requireNonNullElse(challenge, Challenge.NONE), stored.authority(), deadline);
+    Grant begun = boundTo(authority, stored, context.owner());
+    String callback = site.url("/oauth/callback/" + connector);
+    boolean registers =
+        discovery.auth().options().clientId() == null && !isRegistered(begun, authority, callback);
+    Registration fresh =
+        registers
+            ? Registration.obtain(
+                authority, callback, discovery.reach(), discovery.outbound(), deadline)
+            : begun.registration();
+    Flow flow =
+        new Flow(
+            requireNonNull(context.caller().principal()),
+            Text.randomToken(),
+            Text.randomToken(),
+            Text.randomToken(),
+            callback,
+            now());
+    grants.changeWithin(
+        begun,
+        context.owner(),
+        grant -> {
+          if (grant.authority() != null && !grant.authority().isNamed(authority.issuer())) {
+            throw GrantShelf.SUPERSEDED;
+          }
+          // Someone else may have registered meanwhile, and their link has to stay good.
+          Grant served =
+              grant.servedBy(
+                  authority,
+                  isRegistered(grant, authority, callback) ? grant.registration() : fresh);
+          Stream<Flow> others =
+              served.flows().stream()
+                  .filter(each -> !isOf(each, context) && now() < each.startedAt() + FLOW_MS);
+          return served.withFlows(Stream.concat(others, Stream.of(flow)));
+        });
+    return flow;
+  }
+
+  /** Opens a new epoch if the issuer has changed. */
+  private Grant boundTo(Authority found, Grant stored, String owner) {
+    Authority known = stored.authority();
+    if (known == null || known.isNamed(found.issuer())) {
+      return stored;
+    }
+    DownstreamAuth.OAuth.Options options = discovery.auth().options();
+    if (options.clientSecret() == null || options.issuer() != null) {
+      return grants.changeWithin(stored, owner, grant -> grant.retired().servedBy(found, null));
+    }
+    grants.changeWithin(stored, owner, Grant::retired);
+    throw new Failure(
+        ErrorCode.CONNECTOR_CALL_FAILED,
+        "The downstream now names another authorization server, to which the configured client secret is not sent. Set auth.issuer to the one that it belongs to.");
+  }
+
+  /** True for just one of any number of callbacks with the same state. */
+  private boolean spend(Flow flow, String owner) {
+    AtomicBoolean present = new AtomicBoolean();
+    grants.change(
+        owner,
+        grant -> {
+          present.set(grant.flows().contains(flow));
+          return grant.withFlows(grant.flows().stream().filter(each -> !each.equals(flow)));
+        });
+    return present.get();
+  }
+
+  private @Nullable Flow find(Grant grant, long maxAgeMs, Predicate<Flow> wanted) {
+    return grant.flows().stream()
+        .filter(flow -> now() < flow.startedAt() + maxAgeMs)
+        .filter(wanted)
+        .findFirst()
+        .orElse(null);
+  }
+
+  private Link linkTo(Flow flow, boolean reused) {
+    return new Link(site.url("/connect/" + connector + "?ticket=" + flow.ticket()), reused);
+  }
+
+  private long now() {
+    return endpoint.clock().millis();
+  }
+
+  private static boolean isRegistered(Grant grant, Authority authority, String callback) {
+    return grant.registration() != null && grant.registration().serves(authority, callback);
+  }
+
+  private static boolean isOf(Flow flow, Context context) {
+    return flow.principal().equals(context.caller().principal());
+  }
+
+  private static boolean isEqual(String secret, String given) {
+    return MessageDigest.isEqual(secret.getBytes(UTF_8), given.getBytes(UTF_8));
+  }
+
+  /** A link that only the person who asked for it can use. */
+  public record Link(String url, boolean reused) {}
+
+  /** How a callback ended. */
+  public enum Ending {
+    CONNECTED,
+    UNKNOWN_STATE,
+    ANOTHER_PERSON,
+    ANOTHER_ISSUER,
+    DECLINED,
+    REFUSED
+  }
+}

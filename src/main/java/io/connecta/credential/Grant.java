@@ -1,0 +1,102 @@
+package io.connecta.credential;
+
+import io.connecta.json.Text;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All OAuth state of one connector and owner. It is stored whole and changed atomically, so that
+ * opening a new epoch and deleting the old one are a single step.
+ *
+ * @param target a digest of the settings that this state was obtained under
+ * @param epoch work that began in another epoch may write nothing
+ * @param challenge the resource's latest refusal
+ * @param authority the only server that the registration and the tokens ever go to
+ * @param flows consents under way, at most one for each person
+ */
+record Grant(
+    String target,
+    String epoch,
+    @Nullable Challenge challenge,
+    @Nullable Authority authority,
+    @Nullable Registration registration,
+    List<Flow> flows,
+    @Nullable Account account)
+    implements CredentialStore.Document {
+
+  static Grant empty(String target) {
+    return new Grant(target, Text.randomId(), null, null, null, List.of(), null);
+  }
+
+  @Override
+  public String revision() {
+    return account == null ? "" : account.revision();
+  }
+
+  /** A new epoch, which knows only what the resource said and who the issuer was. */
+  Grant retired() {
+    return new Grant(target, Text.randomId(), challenge, authority, null, List.of(), null);
+  }
+
+  Grant challenged(@Nullable Challenge latest) {
+    return new Grant(target, epoch, latest, authority, registration, flows, account);
+  }
+
+  /** Consents and tokens are lost with the client that they were issued to. */
+  Grant servedBy(@Nullable Authority server, @Nullable Registration client) {
+    boolean same = Objects.equals(client, registration);
+    return new Grant(
+        target, epoch, challenge, server, client, same ? flows : List.of(), same ? account : null);
+  }
+
+  Grant withFlows(Stream<Flow> pending) {
+    return new Grant(target, epoch, challenge, authority, registration, pending.toList(), account);
+  }
+
+  Grant withAccount(@Nullable Account connected) {
+    return new Grant(target, epoch, challenge, authority, registration, flows, connected);
+  }
+
+  /** Other people's consents end here, or a late one would replace this account unseen. */
+  Grant connected(Tokens tokens, long now) {
+    return challenged(challenge == null ? null : challenge.met())
+        .withFlows(Stream.empty())
+        .withAccount(new Account(Text.randomId(), now, tokens, null));
+  }
+
+  /** After {@code invalid_client}, so that the next consent registers anew. */
+  Grant unregistered() {
+    return servedBy(authority, null);
+  }
+
+  @Override
+  public String toString() {
+    return "(grant)";
+  }
+
+  /** One person's consent, from the link to the callback. The verifier is PKCE's. */
+  record Flow(
+      String principal,
+      String ticket,
+      String state,
+      String verifier,
+      String redirectUri,
+      long startedAt) {
+    @Override
+    public String toString() {
+      return "(flow)";
+    }
+  }
+
+  /** What a consent yielded. Its revision outlasts refreshes. */
+  record Account(String revision, long since, Tokens tokens, @Nullable Lease lease) {
+    Account holding(Tokens held, @Nullable Lease refreshing) {
+      return new Account(revision, since, held, refreshing);
+    }
+  }
+
+  /** One replica's right to refresh, and how it failed if it did: a {@link Failure} as JSON. */
+  record Lease(String id, long until, @Nullable String failure) {}
+}

@@ -1,0 +1,232 @@
+package io.connecta.credential;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.nimbusds.oauth2.sdk.Scope;
+import io.connecta.config.Site;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.credential.DownstreamAuth.OAuth;
+import io.connecta.http.Outbound;
+import io.connecta.http.Request;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a resource's authorization server: RFC 9728, then RFC 8414 or OpenID Connect Discovery. */
+record OAuthDiscovery(OAuth auth, Reach reach, Outbound outbound) {
+  private static final int MAX_REDIRECTS = 3;
+  private static final String OFFLINE_ACCESS = "offline_access";
+  private static final String PING = "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}";
+
+  /**
+   * The challenge with which the resource refuses a harmless request without a token; null if it
+   * does not.
+   */
+  @Nullable Challenge probe(Deadline deadline) {
+    Map<String, String> headers =
+        Map.of("Accept", "application/json, text/event-stream", "Content-Type", "application/json");
+    Challenge challenge =
+        auth.use() == OAuth.Use.API
+            ? null
+            : challengeTo(
+                new Request("POST", auth.url(), headers, PING.getBytes(UTF_8), true), deadline);
+    // An API's root, like the stream of the HTTP+SSE transport, takes only GET.
+    return challenge != null
+        ? challenge
+        : challengeTo(new Request("GET", auth.url(), headers, null, true), deadline);
+  }
+
+  /** Where a resource names several servers, the one in use is kept. */
+  Authority find(Challenge challenge, @Nullable Authority known, Deadline deadline) {
+    OAuthAnswer resource = resourceMetadata(challenge, deadline);
+    String issuer = issuer(resource, known);
+    OAuthAnswer server = serverMetadata(issuer, deadline);
+    List<String> proofs = server.texts("code_challenge_methods_supported");
+    if (!proofs.isEmpty() && !proofs.contains("S256")) { // Entra ID has PKCE without listing it
+      throw problem("The authorization server does not support PKCE with S256.");
+    }
+    Authority found =
+        new Authority(
+            requireNonNullElse(server.text("issuer"), ""),
+            endpoint(server, "authorization_endpoint"),
+            endpoint(server, "token_endpoint"),
+            server.text("registration_endpoint"),
+            server.texts("token_endpoint_auth_methods_supported"),
+            server
+                .json()
+                .path("authorization_response_iss_parameter_supported")
+                .booleanValue(false),
+            resource(resource),
+            scope(challenge, resource, server));
+    if (auth.options().issuer() == null && !found.isNamed(issuer)) { // RFC 8414, 3.3
+      throw problem(
+          "The authorization server's metadata names another issuer. If that is expected, set auth.issuer.");
+    }
+    return found;
+  }
+
+  /**
+   * Whether the resource now says that its tokens come from elsewhere. Silence is not saying so.
+   */
+  boolean hasLeft(Authority known, Challenge challenge, Deadline deadline) {
+    try {
+      OAuthAnswer resource =
+          auth.options().issuer() == null ? resourceMetadata(challenge, deadline) : null;
+      return resource != null && !known.isNamed(issuer(resource, known));
+    } catch (Failure unreadable) {
+      return false;
+    }
+  }
+
+  private @Nullable Challenge challengeTo(Request request, Deadline deadline) {
+    return outbound
+        .send(
+            request,
+            deadline,
+            response ->
+                response.status() == 401
+                    ? Optional.of(Challenge.parse(response.header("WWW-Authenticate")))
+                    : Optional.<Challenge>empty())
+        .orElse(null);
+  }
+
+  private @Nullable OAuthAnswer resourceMetadata(Challenge challenge, Deadline deadline) {
+    String wellKnown = Site.originOf(auth.url()) + "/.well-known/oauth-protected-resource";
+    return first(
+        Stream.of(
+            challenge.metadataUrl(),
+            wellKnown + Authority.withoutSlash(auth.url().getRawPath()),
+            wellKnown),
+        "resource",
+        deadline);
+  }
+
+  private OAuthAnswer serverMetadata(String issuer, Deadline deadline) {
+    URI url = reach.admit(issuer);
+    String root = Site.originOf(url);
+    String path = Authority.withoutSlash(url.getRawPath());
+    String oauth = "/.well-known/oauth-authorization-server";
+    String openId = "/.well-known/openid-configuration";
+    OAuthAnswer server =
+        first(
+            Stream.of(
+                root + oauth + path,
+                root + openId + path,
+                root + path + openId,
+                root + path + oauth),
+            "token_endpoint",
+            deadline);
+    if (server == null) {
+      throw problem(
+          "No authorization server was found for this connector. If it has one, set auth.issuer.");
+    }
+    return server;
+  }
+
+  /** Before MCP 2025-06-18, a server had no resource metadata and was its own issuer. */
+  private String issuer(@Nullable OAuthAnswer resource, @Nullable Authority known) {
+    URI configured = auth.options().issuer();
+    if (configured != null) {
+      return configured.toString();
+    }
+    List<String> named = resource == null ? List.of() : resource.texts("authorization_servers");
+    return named.stream()
+        .filter(name -> known != null && known.isNamed(name))
+        .findFirst()
+        .orElse(named.isEmpty() ? Site.originOf(auth.url()) : named.get(0));
+  }
+
+  private @Nullable String resource(@Nullable OAuthAnswer metadata) {
+    if (auth.options().resource() != null) {
+      return auth.options().omitsResource() ? null : auth.options().resource();
+    }
+    if (metadata == null) {
+      return Site.originOf(auth.url()) + auth.url().getRawPath(); // its query may hold a key
+    }
+    // Else a server could have us fetch it a token that is meant for another (RFC 9728, 7.3).
+    URI published = Reach.parse(String.valueOf(metadata.text("resource")));
+    if (published == null || !Reach.isSameOrigin(published, auth.url())) {
+      throw problem(
+          "The server's metadata names a resource on another origin. If that is expected, set auth.resource.");
+    }
+    return published.toString();
+  }
+
+  private String scope(Challenge challenge, @Nullable OAuthAnswer resource, OAuthAnswer server) {
+    if (auth.options().scope() != null) {
+      return auth.options().scope();
+    }
+    Scope scope =
+        Scope.parse(
+            requireNonNullElse(
+                challenge.scope(),
+                resource == null ? "" : String.join(" ", resource.texts("scopes_supported"))));
+    if (!scope.isEmpty() && server.texts("scopes_supported").contains(OFFLINE_ACCESS)) {
+      scope.add(OFFLINE_ACCESS); // without it, OpenID providers issue no refresh token
+    }
+    return scope.toString();
+  }
+
+  /**
+   * Checked now, so that nobody consents in vain, and since only a browser ever opens the consent
+   * URL.
+   */
+  private String endpoint(OAuthAnswer server, String name) {
+    String advertised = server.text(name);
+    if (advertised == null) {
+      throw problem("The authorization server's metadata has no " + name + ".");
+    }
+    URI url = reach.admit(advertised);
+    if (!reach.isTrusted(url)) {
+      outbound.requirePublic(url);
+    }
+    return advertised;
+  }
+
+  /**
+   * The first document with a field; null if there is none, unless an outage may have hidden it.
+   */
+  private @Nullable OAuthAnswer first(
+      Stream<@Nullable String> urls, String field, Deadline deadline) {
+    Failure outage = null;
+    for (String url : urls.filter(Objects::nonNull).distinct().toList()) {
+      OAuthAnswer answer = get(url, MAX_REDIRECTS, deadline);
+      if (answer.isSuccess() && answer.text(field) != null) {
+        return answer;
+      }
+      outage = answer.isPassing() ? answer.outage() : outage;
+    }
+    if (outage != null) {
+      throw outage;
+    }
+    return null;
+  }
+
+  private OAuthAnswer get(String url, int redirects, Deadline deadline) {
+    OAuthAnswer answer =
+        OAuthAnswer.to(
+            reach.request("GET", url, OAuthAnswer.ACCEPT_JSON, null), outbound, deadline);
+    String location = answer.location();
+    if (answer.status() / 100 != 3 || location == null || redirects == 0) {
+      return answer;
+    }
+    // A redirect to a sign-in page is a way to say "not here"; one that stays on the origin is
+    // followed.
+    URI from = URI.create(url);
+    URI to = Reach.parse(location.startsWith("/") ? Site.originOf(from) + location : location);
+    return to != null && Reach.isSameOrigin(from, to)
+        ? get(to.toString(), redirects - 1, deadline)
+        : answer;
+  }
+
+  private static Failure problem(String message) {
+    return new Failure(ErrorCode.CONNECTOR_CALL_FAILED, message);
+  }
+}

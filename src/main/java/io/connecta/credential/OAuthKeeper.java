@@ -1,0 +1,212 @@
+package io.connecta.credential;
+
+import com.nimbusds.oauth2.sdk.Scope;
+import io.connecta.config.Site;
+import io.connecta.connector.Context;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.credential.DownstreamAuth.OAuth;
+import io.connecta.credential.Grant.Account;
+import io.connecta.http.Outbound;
+import io.connecta.json.Json;
+import io.connecta.lifecycle.Threads;
+import java.time.Clock;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One connector's OAuth grants. Calls use and refresh them, but only a manager's request starts
+ * consent.
+ */
+public final class OAuthKeeper implements Keeper {
+  private final OAuth auth;
+  private final GrantShelf grants;
+  private final OAuthDiscovery discovery;
+  private final Refresher refresher;
+  private final Consent consent;
+  private final Site site;
+  private final Clock clock;
+
+  OAuthKeeper(
+      String connector,
+      OAuth auth,
+      CredentialStore store,
+      Site site,
+      Outbound outbound,
+      Threads threads,
+      Clock clock) {
+    Reach reach = new Reach(auth.url(), auth.options().issuer());
+    TokenEndpoint endpoint = new TokenEndpoint(reach, outbound, threads, clock);
+    this.auth = auth;
+    this.grants = new GrantShelf(store.shelf("oauth", connector, Grant.class), auth);
+    this.discovery = new OAuthDiscovery(auth, reach, outbound);
+    this.refresher = new Refresher(grants, discovery, endpoint);
+    this.consent = new Consent(connector, grants, discovery, endpoint, site);
+    this.site = site;
+    this.clock = clock;
+  }
+
+  public Consent consent() {
+    return consent;
+  }
+
+  /** A link for a manager to consent at; null if the grant is good, unless they restart. */
+  public Consent.@Nullable Link start(boolean restart, Context context) {
+    if (restart) {
+      consent.restart(context.owner());
+    }
+    return isConnected(context) ? null : consent.link(context);
+  }
+
+  @Override
+  public Pass authorize(Context context) {
+    // Most pasted URLs never ask for anything, and their calls should not need the database.
+    if (auth.use() == OAuth.Use.WHEN_ASKED && revision(context.owner()).isEmpty()) {
+      return Pass.NONE;
+    }
+    Account account = usable(grants.read(context.owner()), context);
+    if (account != null) {
+      return Pass.bearer(account.tokens().access(), account.revision());
+    }
+    if (auth.use() == OAuth.Use.API) {
+      throw new Failure(
+          ErrorCode.AUTH_REQUIRED, "This connector is not connected to an account yet.");
+    }
+    return Pass.NONE;
+  }
+
+  @Override
+  public boolean renew(Pass refused, @Nullable String header, Context context) {
+    Challenge challenge = Challenge.parse(header).met();
+    Account account =
+        grants.change(context.owner(), grant -> grant.challenged(challenge)).account();
+    if (account != null && account.tokens().wereSentAs(refused)) {
+      refresher.replace(account.tokens(), challenge, context);
+    }
+    return account != null;
+  }
+
+  /** A configured scope is the operator's limit, which no server widens. */
+  @Override
+  public void forbidden(@Nullable String header, Context context) {
+    Challenge challenge = Challenge.parse(header);
+    if (!challenge.needsMore() || challenge.scope() == null || auth.options().scope() != null) {
+      return;
+    }
+    try {
+      grants.change(
+          context.owner(),
+          grant -> {
+            Scope scope = Scope.parse(grant.authority() == null ? "" : grant.authority().scope());
+            return scope.addAll(Scope.parse(challenge.scope()))
+                ? grant.challenged(new Challenge(challenge.metadataUrl(), scope.toString(), true))
+                : grant;
+          });
+    } catch (Failure outage) {
+      // The next refusal will say the same.
+    }
+  }
+
+  @Override
+  public String revision(String owner) {
+    return grants.revision(owner);
+  }
+
+  @Override
+  public String recovery() {
+    return "oauth";
+  }
+
+  @Override
+  public ObjectNode handOff(boolean manages, boolean force, Context context) {
+    if (!isWanted(grants.read(context.owner()))) {
+      Challenge challenge = discovery.probe(context.deadline());
+      if (challenge == null) {
+        return Keeper.unavailable(
+            "This connector's server has not asked for authorization. If it needs a key, give the connector headers.");
+      }
+      grants.change(context.owner(), grant -> grant.challenged(challenge));
+    }
+    ObjectNode answer = Json.object().put("recovery", recovery());
+    Consent.Link link = manages ? start(force, context) : null;
+    if (link != null) {
+      return answer
+          .put("status", state(false))
+          .put("authorizationUrl", link.url())
+          .put(
+              "instructions",
+              "Have the person open authorizationUrl within ten minutes, sign in as themselves and consent. Then make the call again.");
+    }
+    if (manages || isConnected(context)) {
+      return answer.put("status", state(true));
+    }
+    return answer
+        .put("status", state(false))
+        .put("operatorUrl", site.url(Credentials.PAGE))
+        .put(
+            "instructions",
+            "Ask a person who manages this connector to open operatorUrl, sign in and connect it. Then make the call again.");
+  }
+
+  @Override
+  public ObjectNode describe(boolean manages, Context context) {
+    Grant grant = grants.read(context.owner());
+    Account account = grant.account();
+    ObjectNode description = Json.object();
+    if (isWanted(grant)) {
+      boolean alive =
+          account != null
+              && (account.tokens().refresh() != null
+                  || clock.millis() < account.tokens().expiresAt());
+      ObjectNode oauth =
+          description
+              .putObject("oauth")
+              .put("state", state(alive && !needsMore(grant)))
+              .put("editable", manages);
+      if (account != null) {
+        oauth.put("updatedAt", Instant.ofEpochMilli(account.since()).toString());
+      }
+    }
+    return description;
+  }
+
+  /** The word for whether consent is needed. */
+  public static String state(boolean connected) {
+    return connected ? "ok" : ErrorCode.AUTH_REQUIRED.wire();
+  }
+
+  private boolean isConnected(Context context) {
+    Grant grant = grants.read(context.owner());
+    try {
+      return !needsMore(grant) && usable(grant, context) != null;
+    } catch (Failure failure) {
+      if (failure.code() == ErrorCode.AUTH_REQUIRED) {
+        return false;
+      }
+      throw failure;
+    }
+  }
+
+  /** A token that cannot be refreshed is used to its last moment. */
+  private @Nullable Account usable(Grant grant, Context context) {
+    Account account = grant.account();
+    if (account == null) {
+      return null;
+    }
+    Tokens tokens = account.tokens();
+    return clock.millis() < (tokens.refresh() == null ? tokens.expiresAt() : tokens.dueAt())
+        ? account
+        : refresher.replace(tokens, null, context);
+  }
+
+  private boolean isWanted(Grant grant) {
+    return auth.use() != OAuth.Use.WHEN_ASKED
+        || grant.challenge() != null
+        || grant.authority() != null;
+  }
+
+  private static boolean needsMore(Grant grant) {
+    return grant.challenge() != null && grant.challenge().needsMore();
+  }
+}

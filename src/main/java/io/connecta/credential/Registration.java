@@ -1,0 +1,89 @@
+package io.connecta.credential;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.nimbusds.oauth2.sdk.GrantType;
+import com.nimbusds.oauth2.sdk.ResponseType;
+import com.nimbusds.oauth2.sdk.Scope;
+import com.nimbusds.oauth2.sdk.auth.ClientAuthenticationMethod;
+import com.nimbusds.openid.connect.sdk.rp.ApplicationType;
+import com.nimbusds.openid.connect.sdk.rp.OIDCClientMetadata;
+import io.connecta.config.Site;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.http.Outbound;
+import io.connecta.lifecycle.Product;
+import java.net.URI;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A client that an issuer registered for us (RFC 7591), and what it was registered for. */
+record Registration(OAuthClient client, String redirectUri, String scope) {
+  static Registration obtain(
+      Authority authority, String redirectUri, Reach reach, Outbound outbound, Deadline deadline) {
+    String url = authority.registrationUrl();
+    if (url == null) {
+      throw byHand("does not register clients", redirectUri);
+    }
+    List<String> supported = authority.authMethods();
+    String method =
+        supported.isEmpty() || supported.contains(OAuthClient.PUBLIC)
+            ? OAuthClient.PUBLIC
+            : OAuthClient.secretMethod(supported);
+    byte[] body =
+        metadata(URI.create(redirectUri), method, authority.scope())
+            .toJSONObject()
+            .toJSONString()
+            .getBytes(UTF_8);
+    Map<String, String> headers =
+        Map.of("Accept", "application/json", "Content-Type", "application/json");
+    OAuthAnswer answer =
+        OAuthAnswer.to(reach.request("POST", url, headers, body), outbound, deadline);
+    String id = answer.text("client_id");
+    if (!answer.isSuccess() || id == null || id.isBlank()) {
+      throw answer.isPassing()
+          ? answer.outage()
+          : byHand("refused to register the gateway (HTTP " + answer.status() + ")", redirectUri);
+    }
+    // A server may choose another method than was asked for; a secret shows that it did.
+    String chosen =
+        requireNonNullElse(
+            answer.text("token_endpoint_auth_method"), OAuthClient.secretMethod(supported));
+    return new Registration(
+        new OAuthClient(id, answer.text("client_secret"), chosen), redirectUri, authority.scope());
+  }
+
+  /** A server may hold a client to the scope that it registered with. */
+  boolean serves(Authority authority, String callback) {
+    return redirectUri.equals(callback)
+        && (scope.isEmpty() || Scope.parse(scope).containsAll(Scope.parse(authority.scope())));
+  }
+
+  private static OIDCClientMetadata metadata(URI redirectUri, String method, String scope) {
+    OIDCClientMetadata client = new OIDCClientMetadata();
+    client.setName(Product.NAME);
+    client.setRedirectionURI(redirectUri);
+    client.setApplicationType(
+        Site.isLoopback(redirectUri) ? ApplicationType.NATIVE : ApplicationType.WEB);
+    client.setGrantTypes(
+        new LinkedHashSet<>(List.of(GrantType.AUTHORIZATION_CODE, GrantType.REFRESH_TOKEN)));
+    client.setResponseTypes(Set.of(ResponseType.CODE));
+    client.setTokenEndpointAuthMethod(ClientAuthenticationMethod.parse(method));
+    client.setScope(scope.isEmpty() ? null : Scope.parse(scope));
+    return client;
+  }
+
+  private static Failure byHand(String problem, String redirectUri) {
+    return new Failure(
+        ErrorCode.CONNECTOR_CALL_FAILED,
+        "The authorization server "
+            + problem
+            + ". Register a client there with the redirect URI "
+            + redirectUri
+            + ", and set auth.clientId.");
+  }
+}

@@ -1,0 +1,39 @@
+package io.connecta.credential;
+
+import static io.connecta.credential.Rig.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.connecta.testing.TestGateway;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class ClientCredentialsTest {
+  @Test
+  void aTokenIsFetchedWithoutAVaultAndKeptUntilItExpiresOrIsRefused() {
+    try (Rig rig = new Rig()) {
+      rig.authority.knowClient("robot", "robots-secret");
+      TestGateway gateway =
+          rig.start(
+              rig.crm(
+                  "auth: { type: client_credentials, tokenUrl: '"
+                      + rig.authority.url("/token")
+                      + "', clientId: robot, clientSecret: robots-secret, scope: read }"));
+      assertThat(account(gateway, ANN)).isEqualTo("robot");
+      assertThat(account(gateway, BEN)).isEqualTo("robot");
+      assertThat(rig.authority.grants("client_credentials"))
+          .singleElement()
+          .satisfies(form -> assertThat(form).containsEntry("scope", "read"));
+
+      rig.clock.advance(Duration.ofHours(1));
+      assertThat(account(gateway, ANN)).isEqualTo("robot");
+      rig.authority.revokeAccessTokens();
+      assertThat(account(gateway, ANN)).isEqualTo("robot");
+      assertThat(rig.authority.grants("client_credentials")).hasSize(3);
+
+      rig.authority.revokeAccessTokens();
+      rig.authority.forgetClients();
+      assertThat(whoami(gateway, ANN).error("auth_required").path("recovery").asString())
+          .isEqualTo("unavailable");
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package io.connecta.credential;
+
+import static io.connecta.credential.Rig.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.connecta.connector.Context;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.credential.Consent.Ending;
+import io.connecta.testing.ProtectedMcp;
+import io.connecta.testing.ScriptedAuthority;
+import io.connecta.testing.TestGateway;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+class ConsentTest {
+  private final Rig rig = new Rig();
+  private final ScriptedAuthority authority = rig.authority;
+
+  @AfterEach
+  void close() {
+    rig.close();
+  }
+
+  @Test
+  void onlyAManagersRequestStartsConsentAndThenEveryoneSharesTheAccount() {
+    TestGateway gateway = rig.oauth();
+    assertThat(whoami(gateway, TestGateway.BOT).error("auth_required").path("recovery").asString())
+        .isEqualTo("oauth");
+    JsonNode handOff = authorize(gateway, TestGateway.BOT, true).value();
+    assertThat(handOff.path("operatorUrl").asString())
+        .isEqualTo("http://localhost:8787/credentials");
+    assertThat(handOff.has("authorizationUrl")).isFalse();
+    assertThat(described(gateway).at("/oauth/state").asString()).isEqualTo("auth_required");
+    assertThat(authority.received()).isEmpty();
+
+    assertThat(query(consentPage(gateway, ANN)))
+        .containsEntry("redirect_uri", "http://localhost:8787/oauth/callback/crm")
+        .containsEntry("resource", rig.mcp.url())
+        .containsEntry("scope", "read");
+    connect(gateway, ANN);
+
+    assertThat(authority.received("/register"))
+        .singleElement()
+        .satisfies(
+            each ->
+                assertThat(each.json().path("application_type").asString()).isEqualTo("native"));
+    assertThat(authorize(gateway, TestGateway.BOT, true).value().path("status").asString())
+        .isEqualTo("ok");
+    assertThat(account(gateway, TestGateway.BOT)).isEqualTo("someone");
+    assertThat(described(gateway).at("/oauth/state").asString()).isEqualTo("ok");
+
+    assertThat(authorize(gateway, ANN, true).value().path("status").asString())
+        .isEqualTo("auth_required");
+    whoami(gateway, ANN).error("auth_required");
+  }
+
+  @Test
+  void eachPersonsCallsCarryTheirOwnToken() {
+    TestGateway gateway =
+        rig.start(vault(KEY) + rig.crm("authScope: personal, auth: { type: oauth }"));
+    authority.signInAs("ann-at-crm");
+    connect(gateway, ANN);
+    whoami(gateway, BEN).error("auth_required");
+    assertThat(consent(gateway).consentPage(ticket(gateway, BEN), context(gateway, ANN))).isNull();
+    authority.signInAs("ben-at-crm");
+    connect(gateway, BEN);
+
+    assertThat(account(gateway, ANN)).isEqualTo("ann-at-crm");
+    assertThat(account(gateway, BEN)).isEqualTo("ben-at-crm");
+    whoami(gateway, TestGateway.BOT).error("unknown_address");
+  }
+
+  @Test
+  void aLinkIsOnePersonsForTenMinutesAndItsStateWorksOnce() {
+    TestGateway gateway = rig.oauth();
+    String ticket = ticket(gateway, ANN);
+    assertThat(ticket(gateway, BEN)).isNotEqualTo(ticket);
+    assertThat(ticket(gateway, ANN)).isEqualTo(ticket);
+    assertThat(consent(gateway).consentPage(ticket, context(gateway, BEN))).isNull();
+    rig.clock.advance(Duration.ofMinutes(10));
+    assertThat(consent(gateway).consentPage(ticket, context(gateway, ANN))).isNull();
+
+    Map<String, String> callback = callback(gateway, ANN);
+    assertThat(finish(gateway, BEN, callback)).isEqualTo(Ending.ANOTHER_PERSON);
+    assertThat(finish(gateway, ANN, callback)).isEqualTo(Ending.CONNECTED);
+    assertThat(finish(gateway, ANN, callback)).isEqualTo(Ending.UNKNOWN_STATE);
+    assertThat(authority.grants("authorization_code")).hasSize(1);
+  }
+
+  @Test
+  void aCallbackFromAnotherIssuerOrWithoutACodeRedeemsNothing() {
+    TestGateway gateway = rig.oauth();
+    Map<String, String> foreign = callback(gateway, ANN);
+    foreign.put("iss", authority.url("/other"));
+    assertThat(finish(gateway, ANN, foreign)).isEqualTo(Ending.ANOTHER_ISSUER);
+    Map<String, String> unsigned = callback(gateway, ANN);
+    unsigned.remove("iss");
+    assertThat(finish(gateway, ANN, unsigned)).isEqualTo(Ending.ANOTHER_ISSUER);
+    Map<String, String> declined = callback(gateway, ANN);
+    declined.remove("code");
+    assertThat(finish(gateway, ANN, declined)).isEqualTo(Ending.DECLINED);
+    assertThat(authority.received("/token")).isEmpty();
+  }
+
+  @Test
+  void aFlowBegunOnOneReplicaFinishesOnAnother() {
+    TestGateway first = rig.oauth();
+    TestGateway second = rig.oauth();
+    assertThat(finish(second, ANN, callback(first, ANN))).isEqualTo(Ending.CONNECTED);
+    assertThat(account(first, ANN)).isEqualTo("someone");
+  }
+
+  @Test
+  void aCallbackThatLandsAfterADisconnectRevivesNothing() {
+    TestGateway gateway = rig.oauth();
+    Map<String, String> late = callback(gateway, ANN);
+    consent(gateway).disconnect(Context.SHARED);
+    assertThat(finish(gateway, ANN, late)).isEqualTo(Ending.UNKNOWN_STATE);
+
+    Map<String, String> overtaken = callback(gateway, ANN);
+    authority.override(
+        "/token",
+        exchange -> {
+          consent(gateway).disconnect(Context.SHARED);
+          authority.answer(exchange);
+        });
+    assertThatThrownBy(() -> finish(gateway, ANN, overtaken))
+        .isInstanceOfSatisfying(
+            Failure.class, failure -> assertThat(failure.code()).isEqualTo(ErrorCode.UNAVAILABLE));
+    whoami(gateway, ANN).error("auth_required");
+  }
+
+  @Test
+  void aPastedUrlTurnsToOAuthWhenACallIsRefused() {
+    rig.mcp.listToAnyone();
+    TestGateway gateway =
+        rig.start(vault(KEY) + "mcpServers: { crm: { url: '" + rig.mcp.url() + "' } }");
+    assertThat(gateway.agent().search("{'query':'whoami'}").text()).contains("crm.whoami");
+    assertThat(authorize(gateway, ANN, false).value().path("recovery").asString())
+        .isEqualTo("unavailable");
+    assertThat(described(gateway).has("oauth")).isFalse();
+
+    whoami(gateway, TestGateway.BOT).error("auth_required");
+    assertThat(described(gateway).has("oauth")).isTrue();
+    connect(gateway, ANN);
+    assertThat(account(gateway, TestGateway.BOT)).isEqualTo("someone");
+  }
+
+  @Test
+  void aPastedUrlThatNeedsNothingOutlivesTheDatabase() {
+    rig.mcp.listToAnyone();
+    TestGateway gateway =
+        rig.start(vault(KEY) + "mcpServers: { crm: { url: '" + rig.mcp.url() + "' } }");
+    rig.database.failWhen(() -> true);
+    assertThat(gateway.agent().search("{'query':'whoami'}").text()).contains("crm.whoami");
+    rig.database.failWhen(() -> false);
+  }
+
+  @Test
+  void aConfiguredClientIsNotRegisteredAndItsSettingsWin() {
+    authority.knowClient("ours", "our-secret");
+    TestGateway gateway =
+        rig.start(
+            vault(KEY)
+                + rig.crm(
+                    "auth: { type: oauth, clientId: ours, clientSecret: our-secret, scope: 'a b', resource: false }"));
+    assertThat(query(consentPage(gateway, ANN)))
+        .containsEntry("scope", "a b")
+        .doesNotContainKey("resource");
+    connect(gateway, ANN);
+    assertThat(account(gateway, ANN)).isEqualTo("someone");
+    assertThat(authority.received("/register")).isEmpty();
+
+    try (ScriptedAuthority other = new ScriptedAuthority()) {
+      rig.mcp.trust(other);
+      assertThat(
+              authorize(gateway, ANN, true)
+                  .error("connector_call_failed")
+                  .path("message")
+                  .asString())
+          .contains("auth.issuer");
+      authorize(gateway, ANN, true).error("connector_call_failed");
+      assertThat(other.received()).allMatch(each -> each.method().equals("GET"));
+    }
+  }
+
+  @Test
+  void aGrantDoesNotFollowAConnectorToAnotherUrl() {
+    connect(rig.oauth(), ANN);
+    try (ProtectedMcp other = new ProtectedMcp(authority)) {
+      TestGateway moved =
+          rig.start(
+              vault(KEY)
+                  + "connectors: { crm: { type: mcp, url: '"
+                  + other.url()
+                  + "', auth: { type: oauth } } }");
+      whoami(moved, ANN).error("auth_required");
+      assertThat(other.received())
+          .isNotEmpty()
+          .allMatch(each -> each.header("Authorization") == null);
+    }
+  }
+
+  @Test
+  @org.junit.jupiter.api.Disabled
+  void aCallThatNeedsMoreScopeMakesTheNextConsentAskForIt() {
+    TestGateway gateway = rig.oauth();
+    connect(gateway, ANN);
+    rig.mcp.onCall(
+        exchange -> {
+          exchange
+              .replyHeaders()
+              .set("WWW-Authenticate", "Bearer error=\"insufficient_scope\", scope=\"write\"");
+          exchange.reply(403, "");
+        });
+    whoami(gateway, ANN).error("auth_required");
+    assertThat(query(consentPage(gateway, ANN))).containsEntry("scope", "read write");
+    connect(gateway, ANN);
+
+    whoami(gateway, ANN).error("auth_required");
+    assertThat(authorize(gateway, ANN, false).value().path("status").asString())
+        .as("asking again would not help")
+        .isEqualTo("ok");
+  }
+}

@@ -1,0 +1,117 @@
+package io.connecta.credential;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.connecta.app.Deployment;
+import io.connecta.testing.TestGateway;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DownstreamAuthTest {
+  private static final String HTTPS = "url: 'https://crm.example.com/mcp', ";
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+      auth: sekrit                                                           | auth must be a map
+      auth: { type: sekrit }                                                 | auth.type must be one of
+      auth: { type: headers }                                                | auth.headers must have
+      auth: { type: headers, headers: { 'a b': sekrit } }                    | valid header name
+      auth: { type: headers, headers: { A: "sekrit\\nB: c" } }               | cannot carry
+      auth: { type: headers, headers: { A: sekrit } }, authScope: personal   | authScope cannot be personal
+      auth: { type: credential, header: 'a b' }                              | auth.header is not
+      auth: { type: credential, value: sekrit }                              | auth.value is not a known key
+      auth: { type: oauth, clientSecret: sekrit }                            | auth.clientId is required
+      auth: { type: oauth, resource: true }                                  | auth.resource must be
+      auth: { type: oauth, resource: 'https://a/%zz' }                       | auth.resource must be
+      auth: { type: oauth, issuer: 'http://id.example.com' }                 | allowHttp
+      auth: { type: client_credentials, clientId: a, clientSecret: sekrit }  | auth.tokenUrl is required
+      auth: { type: client_credentials, clientId: a, clientSecret: sekrit, tokenUrl: 'http://id.example.com' } | allowHttp
+      """)
+  void aMistakeNamesItsKeyAndNoSecret(String settings, String expected) {
+    assertThatThrownBy(() -> load(Rig.vault(Rig.KEY), HTTPS + settings))
+        .hasMessageContaining(expected)
+        .hasMessageNotContaining("sekrit");
+  }
+
+  @Test
+  void aSecretTravelsOverPlainHttpOnlyOnLoopbackOrIfAllowed() {
+    String auth = "auth: { type: headers, headers: { X-Key: sekrit } }";
+    assertThatThrownBy(() -> load("", "url: 'http://crm.example.com', " + auth))
+        .hasMessageContaining("allowHttp");
+    assertThat(authOf(load("", "url: 'http://crm.example.com', allowHttp: true, " + auth)))
+        .isInstanceOf(DownstreamAuth.Headers.class);
+    assertThat(authOf(load("", "url: 'http://localhost:1', " + auth)).toString())
+        .doesNotContain("sekrit");
+  }
+
+  @Test
+  void oauthNeedsTheVaultWhileASlotOnlyWarns() {
+    assertThatThrownBy(() -> load("", HTTPS + "auth: { type: oauth }"))
+        .hasMessageContaining("credentials.encryptionKey");
+    assertThat(load("", HTTPS + "auth: { type: credential }").warnings())
+        .anyMatch(each -> each.contains("credentials.encryptionKey"));
+    assertThatThrownBy(() -> load(Rig.vault("c2Vrcml0"), HTTPS + "title: CRM"))
+        .hasMessageContaining("encryptionKey must be 32 bytes")
+        .hasMessageNotContaining("c2Vrcml0");
+  }
+
+  @Test
+  void underSingleSignOnOAuthMustSayWhoseAccountAndAPastedUrlStaysPlain() {
+    String top =
+        "auth: { container: { roles: [staff] } }\naccess: [{ groups: [staff], tools: all }]\n"
+            + Rig.vault(Rig.KEY);
+    assertThatThrownBy(
+            () ->
+                TestGateway.load(
+                    top + "connectors: { crm: { type: mcp, " + HTTPS + "auth: { type: oauth } } }",
+                    Map.of()))
+        .hasMessageContaining("authScope is required");
+    assertThat(
+            authOf(
+                TestGateway.load(
+                    top + "mcpServers: { crm: { url: 'https://crm.example.com' } }", Map.of())))
+        .isEqualTo(DownstreamAuth.NONE);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      header: Authorization         | Authorization | Bearer me:sekrit
+      header: X-Key, scheme: null   | X-Key         | me:sekrit
+      scheme: Token                 | Authorization | Token me:sekrit
+      scheme: Bearer Basic          | Authorization | Bearer Basic bWU6c2Vrcml0
+      """)
+  void aSlotIsSentInItsHeaderAndScheme(String settings, String name, String value) {
+    Slot slot = (Slot) authOf(load("", HTTPS + "auth: { type: credential, " + settings + " }"));
+    assertThat(slot.headers().apply(Map.of("value", "me:sekrit"))).isEqualTo(Map.of(name, value));
+  }
+
+  @Test
+  void anErrorThatEchoesACredentialInAnySpellingIsWithheld() {
+    Pass pass = Pass.of(Map.of("Authorization", "Basic bWU6c2Vrcml0", "X-Key", "a/b+c\"d"));
+    for (String echo :
+        List.of("bWU6c2Vrcml0", "sekrit", "a/b+c\"d", "a%2Fb%2Bc%22d", "a\\/b+c\\\"d")) {
+      assertThat(pass.quote("x".repeat(600) + echo)).contains("withheld");
+    }
+    assertThat(pass.quote("Basic plans have no reports")).isEqualTo("Basic plans have no reports");
+  }
+
+  private static Deployment load(String top, String connector) {
+    return TestGateway.load(
+        TestGateway.AUTH + top + "connectors: { crm: { type: mcp, " + connector + " } }", Map.of());
+  }
+
+  private static DownstreamAuth authOf(Deployment deployment) {
+    return deployment.plan().entries().get(0).blueprint().auth();
+  }
+}

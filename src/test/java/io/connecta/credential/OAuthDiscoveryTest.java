@@ -1,0 +1,144 @@
+package io.connecta.credential;
+
+import static io.connecta.credential.Rig.*;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.connecta.connector.Context;
+import io.connecta.connector.Failure;
+import io.connecta.testing.ScriptedAuthority;
+import io.connecta.testing.TestGateway;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OAuthDiscoveryTest {
+  private final Rig rig = new Rig();
+  private final ScriptedAuthority authority = rig.authority;
+
+  @AfterEach
+  void close() {
+    rig.close();
+  }
+
+  @Test
+  void anIssuerWithAPathIsFoundBeforeOrAfterIt() {
+    TestGateway gateway = rig.oauth();
+    authority.metadata().put("issuer", authority.url("/realms/acme"));
+    rig.mcp.trust(authority);
+    for (String path :
+        List.of(
+            "/.well-known/oauth-authorization-server/realms/acme",
+            "/.well-known/openid-configuration/realms/acme",
+            "/realms/acme/.well-known/openid-configuration",
+            "/realms/acme/.well-known/oauth-authorization-server")) {
+      authority.publishAt(path);
+      consent(gateway).disconnect(Context.SHARED);
+      connect(gateway, ANN);
+    }
+    assertThat(account(gateway, ANN)).isEqualTo("someone");
+  }
+
+  @Test
+  void theResourceIsSentExactlyAsPublished() {
+    String published = rig.mcp.url().replace("/mcp", "");
+    rig.mcp.metadata().put("resource", published);
+    TestGateway gateway = rig.oauth();
+    connect(gateway, ANN);
+    rig.clock.advance(Duration.ofHours(1));
+    assertThat(account(gateway, ANN)).isEqualTo("someone");
+    assertThat(authority.received("/token"))
+        .hasSize(2)
+        .allSatisfy(
+            each ->
+                assertThat(ScriptedAuthority.form(each.body()))
+                    .containsEntry("resource", published));
+  }
+
+  @Test
+  void metadataThatCannotBeTrustedOrUsedSaysWhatToConfigure() {
+    TestGateway gateway = rig.oauth();
+    authority.metadata().remove("registration_endpoint");
+    assertThat(refusal(gateway))
+        .contains("auth.clientId", "http://localhost:8787/oauth/callback/crm");
+    authority.metadata().put("issuer", authority.url("/another"));
+    assertThat(refusal(gateway)).contains("another issuer");
+    rig.mcp.metadata().put("resource", authority.url("/mcp"));
+    assertThat(refusal(gateway)).contains("auth.resource");
+    authority.metadata().putArray("code_challenge_methods_supported").add("plain");
+    assertThat(refusal(gateway)).contains("S256");
+    authority
+        .metadata()
+        .put("authorization_endpoint", "javascript:alert(1)")
+        .remove("code_challenge_methods_supported");
+    assertThat(refusal(gateway)).contains("refused");
+    authority.publishAt("/nowhere");
+    assertThat(refusal(gateway)).contains("No authorization server");
+    authority.override(
+        "/.well-known/oauth-authorization-server", exchange -> exchange.reply(503, ""));
+    authorize(gateway, ANN, false).error("unavailable");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "http://id.example.com/token",
+        "http://crm.example.com/token",
+        "https://localhost/token",
+        "https://127.0.0.1/token",
+        "https://[::1]/token",
+        "https://user:password@id.example.com/",
+        "file:///etc/passwd",
+        "//id.example.com",
+        "https://id.example.com/#a",
+        "not a url"
+      })
+  void anAdvertisedUrlIsRefusedByItsText(String url) {
+    Reach reach = new Reach(URI.create("https://crm.example.com/mcp"), null);
+    assertThatThrownBy(() -> reach.request("GET", url, Map.of(), null)).isInstanceOf(Failure.class);
+  }
+
+  @Test
+  void onlyWhatAnOperatorChoseMayHaveAPrivateAddress() {
+    Reach remote =
+        new Reach(
+            URI.create("https://crm.internal/mcp"), URI.create("http://id.internal/realms/acme"));
+    Reach local = new Reach(URI.create("http://localhost:3000/mcp"), null);
+
+    assertThat(isPublicOnly(remote, "https://crm.internal/token")).isFalse();
+    assertThat(isPublicOnly(remote, "http://id.internal/token")).isFalse();
+    assertThat(isPublicOnly(local, "http://127.0.0.1:4000/token")).isFalse();
+    for (String url :
+        List.of(
+            "https://crm.internal:8443/",
+            "https://10.0.0.1/",
+            "https://169.254.0.1/",
+            "https://id.example.com/")) {
+      assertThat(isPublicOnly(remote, url)).isTrue();
+      assertThat(isPublicOnly(local, url)).isTrue();
+    }
+  }
+
+  @Test
+  void aChallengeIsReadAmongOthersAndWithoutQuotes() {
+    assertThat(
+            Challenge.parse(
+                "Basic realm=\"say \\\"scope=no\\\"\", Bearer Resource_Metadata=https://a.example/m?x=1, scope=\"a b\""))
+        .isEqualTo(new Challenge("https://a.example/m?x=1", "a b", false));
+    assertThat(Challenge.parse("Bearer")).isEqualTo(Challenge.NONE);
+    assertThat(Challenge.parse("a=\"" + "\\x".repeat(100_000))).isEqualTo(Challenge.NONE);
+  }
+
+  private static boolean isPublicOnly(Reach reach, String url) {
+    return reach.request("GET", url, Map.of(), null).publicOnly();
+  }
+
+  private static String refusal(TestGateway gateway) {
+    return authorize(gateway, ANN, false).error("connector_call_failed").path("message").asString();
+  }
+}

@@ -1,0 +1,263 @@
+package io.connecta.credential;
+
+import static io.connecta.credential.Rig.*;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.connecta.connector.Context;
+import io.connecta.testing.Eventually;
+import io.connecta.testing.ScriptedAuthority;
+import io.connecta.testing.TestGateway;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class RefreshTest {
+  private final Rig rig = new Rig();
+  private final ScriptedAuthority authority = rig.authority;
+  private final ExecutorService callers = Executors.newCachedThreadPool();
+  private final TestGateway gateway = rig.oauth();
+
+  @BeforeEach
+  void connectAndList() {
+    connect(gateway, ANN);
+    assertThat(account(gateway, ANN)).isEqualTo("someone");
+  }
+
+  @AfterEach
+  void close() {
+    callers.shutdown();
+    rig.close();
+  }
+
+  @Test
+  void thirtyCallsOnTwoReplicasRacingOnAnExpiredTokenCauseOneRefresh() {
+    List<TestGateway> replicas = List.of(gateway, rig.oauth());
+    CountDownLatch started = new CountDownLatch(30);
+    authority.override(
+        "/token",
+        exchange -> {
+          started.await();
+          authority.answer(exchange);
+        });
+    expire();
+
+    List<CompletableFuture<String>> calls =
+        IntStream.range(0, 30)
+            .mapToObj(
+                i ->
+                    CompletableFuture.supplyAsync(
+                        () -> {
+                          started.countDown();
+                          return account(replicas.get(i % 2), ANN);
+                        },
+                        callers))
+            .toList();
+
+    assertThat(calls).allSatisfy(call -> assertThat(call.join()).isEqualTo("someone"));
+    assertThat(authority.grants("refresh_token")).hasSize(1);
+  }
+
+  @Test
+  void aReplicaThatWaitsSharesTheFailureOfTheOneThatRefreshes() {
+    TestGateway second = rig.oauth();
+    CountDownLatch release = new CountDownLatch(1);
+    authority.override(
+        "/token",
+        exchange -> {
+          release.await();
+          exchange.reply(503, "");
+        });
+    expire();
+    CompletableFuture<Pass> holder = pass(gateway, context(gateway, ANN));
+    Eventually.holds(() -> authority.grants("refresh_token").size() == 1);
+
+    AtomicInteger reads = new AtomicInteger();
+    rig.database.failWhen(() -> reads.incrementAndGet() < 0);
+    CompletableFuture<Pass> waiter = pass(second, context(second, ANN));
+    Eventually.holds(() -> reads.get() > 4);
+    release.countDown();
+
+    assertThatThrownBy(holder::join).hasMessageContaining("HTTP 503");
+    assertThatThrownBy(waiter::join).hasMessageContaining("HTTP 503");
+    assertThat(authority.grants("refresh_token")).hasSize(1);
+  }
+
+  @Test
+  void theLeaseOfAReplicaThatHangsRunsOut() {
+    TestGateway second = rig.oauth();
+    CountDownLatch release = new CountDownLatch(1);
+    authority.override(
+        "/token",
+        exchange -> {
+          release.await();
+          authority.answer(exchange);
+        });
+    expire();
+    CompletableFuture<Pass> stuck = pass(gateway, context(gateway, ANN));
+    Eventually.holds(() -> authority.grants("refresh_token").size() == 1);
+    authority.behave();
+    rig.clock.advance(Duration.ofMinutes(2));
+    assertThat(account(second, ANN)).isEqualTo("someone");
+
+    release.countDown();
+    assertThat(authority.accountOf(stuck.join().headers().get("Authorization")))
+        .as("its late invalid_grant deletes nothing")
+        .isEqualTo("someone");
+  }
+
+  @Test
+  void rotatedTokensAreStoredThoughTheCallerLeftAndTheDatabaseStumbled() {
+    Context leaving = context(gateway, ANN);
+    AtomicInteger refusals = new AtomicInteger(2);
+    CountDownLatch left = new CountDownLatch(1);
+    authority.override(
+        "/token",
+        exchange -> {
+          leaving.deadline().cancel();
+          left.await();
+          rig.database.failWhen(() -> refusals.getAndDecrement() > 0);
+          authority.answer(exchange);
+        });
+    expire();
+    assertThatThrownBy(pass(gateway, leaving)::join).hasMessageContaining("cancelled");
+    left.countDown();
+    Eventually.holds(() -> refusals.get() < 0);
+
+    assertThat(account(gateway, ANN)).isEqualTo("someone");
+    assertThat(authority.grants("refresh_token")).hasSize(1);
+  }
+
+  @Test
+  void aTokenIsRefreshedShortlyBeforeItExpiresAndKeepsItsRefreshTokenAndRevision() {
+    authority.stopRotating();
+    String revision = keeper(gateway).revision(Context.SHARED);
+    for (int refreshes = 1; refreshes <= 2; refreshes++) {
+      rig.clock.advance(Duration.ofSeconds(3590));
+      assertThat(account(gateway, ANN)).isEqualTo("someone");
+      assertThat(authority.grants("refresh_token")).hasSize(refreshes);
+    }
+    assertThat(keeper(gateway).revision(Context.SHARED)).isNotEmpty().isEqualTo(revision);
+  }
+
+  @Test
+  void afterA401AReadIsSentOnceMoreButAWriteIsNot() {
+    authority.revokeAccessTokens();
+    assertThat(account(gateway, ANN)).isEqualTo("someone");
+
+    authority.revokeAccessTokens();
+    int before = rig.mcp.calls().size();
+    gateway.agent().write("crm.sign", "{}").error("unavailable");
+    assertThat(rig.mcp.calls()).hasSize(before + 1);
+    assertThat(gateway.agent().write("crm.sign", "{}").failed()).isFalse();
+    assertThat(authority.grants("refresh_token")).hasSize(2);
+  }
+
+  @Test
+  void aCallerWhoseTokenWasReplacedMeanwhileJustUsesTheNewOne() {
+    Pass old = keeper(gateway).authorize(context(gateway, ANN));
+    expire();
+    assertThat(account(gateway, ANN)).isEqualTo("someone");
+    assertThat(keeper(gateway).renew(old, "Bearer", context(gateway, ANN))).isTrue();
+    assertThat(authority.grants("refresh_token")).hasSize(1);
+  }
+
+  @Test
+  void anOutageKeepsTheGrant() {
+    expire();
+    for (int status : List.of(200, 302, 408, 425, 500)) {
+      authority.override(
+          "/token", exchange -> exchange.reply(status, "text/html", "<p>Sorry".getBytes(UTF_8)));
+      whoami(gateway, ANN).error("unavailable");
+    }
+    authority.override("/token", exchange -> {});
+    gateway.agent().write("crm.sign", "{}").error("unavailable");
+    authority.override(
+        "/token",
+        exchange -> {
+          exchange.replyHeaders().set("Retry-After", "7");
+          exchange.reply(429, "{\"error\":\"slow_down\"}");
+        });
+    assertThat(whoami(gateway, ANN).error("rate_limited").path("retryAfterMs").asInt())
+        .isEqualTo(7000);
+
+    authority.behave();
+    assertThat(account(gateway, ANN)).isEqualTo("someone");
+  }
+
+  @Test
+  void aDeadGrantNeedsConsentAgainButKeepsItsClient() {
+    expire();
+    authority.revokeRefreshTokens();
+    whoami(gateway, ANN).error("auth_required");
+    connect(gateway, ANN);
+
+    expire();
+    authority.override(
+        "/token", exchange -> exchange.reply(200, "{\"error\":\"bad_refresh_token\"}"));
+    whoami(gateway, ANN).error("auth_required");
+    whoami(gateway, ANN).error("auth_required");
+    assertThat(authority.grants("refresh_token")).hasSize(2);
+    assertThat(authority.received("/register")).hasSize(1);
+  }
+
+  @Test
+  void aForgottenRegistrationIsMadeAgainOnce() {
+    expire();
+    authority.forgetClients();
+    whoami(gateway, ANN).error("auth_required");
+    connect(gateway, ANN);
+    assertThat(account(gateway, ANN)).isEqualTo("someone");
+    assertThat(authority.received("/register")).hasSize(2);
+  }
+
+  @Test
+  void aRefreshThatLandsAfterADisconnectRevivesNothing() {
+    authority.override(
+        "/token",
+        exchange -> {
+          consent(gateway).disconnect(Context.SHARED);
+          authority.answer(exchange);
+        });
+    expire();
+    whoami(gateway, ANN).error("unavailable");
+    whoami(gateway, ANN).error("auth_required");
+  }
+
+  @Test
+  void aNewIssuerGetsNeitherTokensNorClient() {
+    try (ScriptedAuthority other = new ScriptedAuthority()) {
+      rig.mcp.trust(other);
+      whoami(gateway, ANN).error("auth_required");
+      assertThat(other.received()).isEmpty();
+
+      other.signInAs("elsewhere");
+      connect(gateway, ANN);
+      assertThat(account(gateway, ANN)).isEqualTo("elsewhere");
+      assertThat(other.received("/register")).hasSize(1);
+      assertThat(other.grants("refresh_token")).isEmpty();
+    }
+  }
+
+  private void expire() {
+    rig.clock.advance(Duration.ofHours(1));
+    authority.revokeAccessTokens();
+  }
+
+  private CompletableFuture<Pass> pass(TestGateway replica, Context context) {
+    return CompletableFuture.supplyAsync(() -> keeper(replica).authorize(context), callers);
+  }
+
+  private static OAuthKeeper keeper(TestGateway replica) {
+    return replica.get(Credentials.class).oauth("crm");
+  }
+}

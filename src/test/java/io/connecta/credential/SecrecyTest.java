@@ -1,0 +1,158 @@
+package io.connecta.credential;
+
+import static io.connecta.credential.Rig.*;
+import static io.connecta.testing.ScriptedAuthority.MARK;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.connecta.connector.Context;
+import io.connecta.json.Json;
+import io.connecta.testing.Reply;
+import io.connecta.testing.ScriptedServer.Exchange;
+import io.connecta.testing.ScriptedServer.Script;
+import io.connecta.testing.TestGateway;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Marked secrets go through every way to fail, against servers that echo whatever they are sent.
+ */
+class SecrecyTest {
+  private final Rig rig = new Rig();
+  private final StringBuilder answers = new StringBuilder();
+
+  @AfterEach
+  void close() {
+    rig.close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"headers", "credential", "oauth", "client_credentials"})
+  void noSecretShowsInAnAnswerTheLogOrTheDatabase(String type) throws SQLException {
+    try (Logged logged = new Logged()) {
+      TestGateway gateway = connected(type);
+      assertThat(whoami(gateway, ANN).failed()).isFalse();
+      for (Script failure : failures()) {
+        rig.mcp.onCall(failure);
+        fail(gateway);
+      }
+      assertThat(answers.toString()).contains("withheld");
+      for (Script failure : failures()) {
+        rig.authority.override("/token", failure);
+        rig.authority.override("/register", failure);
+        rig.clock.advance(Duration.ofHours(1));
+        fail(gateway);
+      }
+      gateway.close();
+
+      assertThat(answers.toString()).doesNotContain(MARK);
+      assertThat(logged.text()).doesNotContain(MARK);
+      assertThat(dump())
+          .contains("VAULT_KEY")
+          .doesNotContain(MARK, HexFormat.of().formatHex(MARK.getBytes(UTF_8)));
+    }
+  }
+
+  private TestGateway connected(String type) {
+    String secret = MARK + "key";
+    rig.authority.knowClient("robot", secret);
+    String settings =
+        switch (type) {
+          case "headers" -> ", headers: { Authorization: Bearer " + secret + " }";
+          case "client_credentials" ->
+              ", tokenUrl: '"
+                  + rig.authority.url("/token")
+                  + "', clientId: robot, clientSecret: "
+                  + secret;
+          default -> "";
+        };
+    TestGateway gateway =
+        rig.start(vault(KEY) + rig.crm("auth: { type: " + type + settings + " }"));
+    if (type.equals("oauth")) {
+      connect(gateway, ANN);
+    } else if (!type.equals("client_credentials")) {
+      rig.mcp.accept(Map.of("Bearer " + secret, "someone"));
+    }
+    if (type.equals("credential")) {
+      slot(gateway).save(Context.SHARED, Map.of("value", secret));
+    }
+    return gateway;
+  }
+
+  private void fail(TestGateway gateway) {
+    for (Reply reply : List.of(whoami(gateway, ANN), gateway.agent().write("crm.sign", "{}"))) {
+      assertThat(reply.failed()).as("%s", reply).isTrue();
+      answers.append(reply.json());
+    }
+    answers.append(authorize(gateway, ANN, false).json()).append(described(gateway));
+  }
+
+  private static List<Script> failures() {
+    List<Script> failures = new ArrayList<>();
+    failures.add(exchange -> {});
+    failures.add(exchange -> exchange.reply(200, "not json " + echo(exchange)));
+    for (int status : List.of(500, 429, 400, 403, 401)) {
+      failures.add(
+          exchange ->
+              exchange.reply(status, Json.text(Json.object().put("error", echo(exchange)))));
+    }
+    failures.add(
+        exchange ->
+            exchange.reply(
+                200,
+                Json.text(
+                    response(exchange)
+                        .set(
+                            "error",
+                            Json.object().put("code", -32603).put("message", echo(exchange))))));
+    failures.add(
+        exchange -> {
+          ObjectNode response = response(exchange);
+          response
+              .putObject("result")
+              .put("isError", true)
+              .putArray("content")
+              .addObject()
+              .put("type", "text")
+              .put("text", echo(exchange));
+          exchange.reply(200, Json.text(response));
+        });
+    return failures;
+  }
+
+  private static ObjectNode response(Exchange exchange) {
+    JsonNode request = Json.tryParse(exchange.body());
+    return Json.object()
+        .put("jsonrpc", "2.0")
+        .set("id", request == null ? null : request.get("id"));
+  }
+
+  private static String echo(Exchange exchange) {
+    return exchange.header("Authorization") + " " + exchange.body();
+  }
+
+  /** Every row of every table, with bytes in hex. */
+  private String dump() throws SQLException {
+    StringBuilder dump = new StringBuilder();
+    try (Connection connection = rig.database.dataSource().getConnection();
+        Statement statement = connection.createStatement();
+        ResultSet lines = statement.executeQuery("SCRIPT")) {
+      while (lines.next()) {
+        dump.append(lines.getString(1));
+      }
+    }
+    return dump.toString();
+  }
+}
