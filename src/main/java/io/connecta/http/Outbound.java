@@ -12,6 +12,7 @@ import io.connecta.lifecycle.Lifecycle;
 import io.connecta.lifecycle.Product;
 import io.connecta.lifecycle.Service;
 import io.connecta.lifecycle.Threads;
+import io.connecta.lifecycle.Tracing;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Inject;
@@ -148,6 +149,7 @@ public final class Outbound implements Chore {
     message.setHeader(HttpHeaders.HOST, url.getRawAuthority());
     message.setHeader(HttpHeaders.USER_AGENT, USER_AGENT);
     message.setHeader(HttpHeaders.ACCEPT_ENCODING, "gzip");
+    Tracing.propagate(message::setHeader);
     request
         .headers()
         .forEach(

@@ -109,7 +109,11 @@ final class McpConnector implements Connector, CredentialTest {
         }
         yield first && session != null;
       }
-      case FORBIDDEN, OTHER -> false;
+      case FORBIDDEN -> {
+        authorizer.forbidden(refusal.challenge(), context);
+        yield false;
+      }
+      case OTHER -> false;
     };
   }
 

@@ -119,7 +119,7 @@ final class Session {
       Deadline deadline) {
     latest = pass;
     if (modern) {
-      params.set("_meta", META);
+      params.putObject("_meta").setAll(META);
       headers.put(Mcp.VERSION_HEADER, Mcp.MODERN);
       headers.put(Mcp.METHOD_HEADER, method);
     }

@@ -8,6 +8,7 @@ import io.connecta.connector.Failure;
 import io.connecta.credential.Pass;
 import io.connecta.json.Json;
 import io.connecta.lifecycle.Threads;
+import io.connecta.lifecycle.Tracing;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -62,12 +63,14 @@ final class StdioLink implements Link {
 
   @Override
   public JsonNode ask(Message request, Pass pass, Deadline deadline) {
-    byte[] line = Json.bytes(request.json());
     boolean call = request.method().equals(Message.CALL);
     busy = true;
     if (call) {
       called = true;
+      Tracing.propagate(
+          (name, value) -> request.params().withObjectProperty("_meta").put(name, value));
     }
+    byte[] line = Json.bytes(request.json());
     try {
       JsonNode response = mailbox.exchange(request.id(), deadline, () -> outbox.add(line));
       if (call || request.method().equals(Message.LIST)) {

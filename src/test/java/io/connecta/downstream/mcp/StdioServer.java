@@ -1,0 +1,159 @@
+package io.connecta.downstream.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * A stdio MCP server on the JDK alone, so that it starts quickly. Its argument names a habit, and
+ * the name of the tool that is called says what it does next.
+ */
+final class StdioServer {
+  private StdioServer() {}
+
+  static List<String> command(String habit) {
+    String classes =
+        Path.of(
+                URI.create(
+                    StdioServer.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toString()))
+            .toString();
+    return List.of(
+        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "-cp",
+        classes,
+        StdioServer.class.getName(),
+        habit);
+  }
+
+  public static void main(String[] args) throws Exception {
+    String habit = args[0];
+    switch (habit) {
+      case "stubborn" -> {
+        Runtime.getRuntime().addShutdownHook(new Thread(StdioServer::stall));
+        say("ready");
+        stall();
+      }
+      case "broken" -> {
+        System.err.println("Cannot start with " + System.getenv("SETTING"));
+        System.exit(3);
+      }
+      default -> serve(habit);
+    }
+  }
+
+  private static void serve(String habit) throws Exception {
+    say("Server running on stdio\n{\"level\":\"info\",\"id\":1,\"error\":\"none\"}");
+    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    StringBuilder heard = new StringBuilder();
+    for (String line; (line = in.readLine()) != null; ) {
+      String id = find("\"id\":(\\d+)", line);
+      String method = find("\"method\":\"([^\"]+)", line);
+      heard.append(method.isEmpty() ? "answer" : method).append(' ');
+      switch (method) {
+        case "server/discover" -> {
+          switch (habit) {
+            case "modern" -> result(id, "{\"supportedVersions\":[\"2026-07-28\"]}");
+            case "touchy" -> System.exit(1);
+            case "silent" -> {}
+            default -> refuse(id);
+          }
+        }
+        case "initialize" -> {
+          if (habit.equals("modern")) {
+            refuse(id);
+          } else {
+            result(id, "{\"protocolVersion\":\"2024-11-05\"}");
+          }
+        }
+        case "tools/list" ->
+            result(id, "{\"tools\":[{\"name\":\"pid\",\"annotations\":{\"readOnlyHint\":true}}]}");
+        case "tools/call" -> call(id, find("\"name\":\"([^\"]+)", line), heard.toString());
+        default -> {}
+      }
+    }
+  }
+
+  private static void call(String id, String tool, String heard) throws Exception {
+    switch (tool) {
+      case "pid" -> text(id, ProcessHandle.current().pid());
+      case "heard" -> text(id, heard.strip());
+      case "env" -> text(id, String.join(" ", System.getenv().keySet()));
+      case "leak" ->
+          result(
+              id,
+              "{\"isError\":true,\"content\":[{\"type\":\"text\",\"text\":\"Bad "
+                  + System.getenv("API_KEY")
+                  + "\"}]}");
+      case "ping" -> {
+        say("{\"jsonrpc\":\"2.0\",\"id\":" + id + ",\"method\":\"ping\"}");
+        text(id, "pinged");
+      }
+      case "noise" -> {
+        System.err.print("x".repeat(4 << 20));
+        text(id, "quiet");
+      }
+      case "nan" -> result(id, "{\"value\":NaN}");
+      case "flood" -> {
+        for (byte[] block = new byte[1 << 16]; !System.out.checkError(); ) {
+          System.out.write(block);
+        }
+      }
+      case "spawn" -> {
+        Process child =
+            new ProcessBuilder(command("stubborn"))
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        child.inputReader().readLine();
+        text(id, child.pid());
+      }
+      case "deaf" -> {
+        text(id, ProcessHandle.current().pid());
+        stall();
+      }
+      case "die" -> Runtime.getRuntime().halt(9);
+      default -> {}
+    }
+  }
+
+  private static void stall() {
+    try {
+      Thread.sleep(180_000); // not for ever, in case a test fails
+    } catch (InterruptedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String find(String pattern, String line) {
+    Matcher matcher = Pattern.compile(pattern).matcher(line);
+    return matcher.find() ? matcher.group(1) : "";
+  }
+
+  private static void text(String id, Object text) {
+    result(id, "{\"content\":[{\"type\":\"text\",\"text\":\"" + text + "\"}]}");
+  }
+
+  private static void result(String id, String result) {
+    say("{\"result\":" + result + ",\"jsonrpc\":\"2.0\",\"id\":" + id + "}");
+  }
+
+  private static void refuse(String id) {
+    say("{\"jsonrpc\":\"2.0\",\"id\":" + id + ",\"error\":{\"code\":-32602,\"message\":\"No\"}}");
+  }
+
+  private static void say(String line) {
+    System.out.print(line + "\r\n");
+    System.out.flush();
+  }
+}

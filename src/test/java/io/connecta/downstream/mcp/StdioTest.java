@@ -1,0 +1,197 @@
+package io.connecta.downstream.mcp;
+
+import static io.connecta.connector.ErrorCode.CONNECTOR_CALL_FAILED;
+import static io.connecta.connector.ErrorCode.TIMEOUT;
+import static io.connecta.connector.ErrorCode.UNAVAILABLE;
+import static io.connecta.downstream.mcp.Downstreams.fails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.connecta.connector.Tool;
+import io.connecta.downstream.mcp.Downstreams.Opened;
+import io.connecta.json.Json;
+import io.connecta.testing.Eventually;
+import io.connecta.testing.TestGateway;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
+import tools.jackson.databind.node.StringNode;
+
+class StdioTest {
+  /** Without a probe, how quickly a child starts has no bearing on what it hears. */
+  private static final String LEGACY = "versionNegotiation: legacy";
+
+  @AutoClose private static final Downstreams DOWNSTREAMS = new Downstreams();
+
+  @ParameterizedTest
+  @CsvSource({
+    "modern, server/discover tools/list",
+    "legacy, initialize notifications/initialized tools/list",
+    "silent, initialize notifications/initialized tools/list",
+    "touchy, initialize notifications/initialized tools/list"
+  })
+  void eachKindOfServerIsMetInItsOwnEraDespiteItsBanner(String habit, String heard) {
+    try (Opened it = open(habit, "")) {
+      assertThat(it.names()).containsExactly("pid");
+      assertThat(call(it, "heard")).endsWith(heard + " tools/call");
+    }
+  }
+
+  @Test
+  void oneChildServesEveryCallWhateverItPrints() {
+    try (Opened it = open("legacy", LEGACY)) {
+      String pid = call(it, "pid");
+
+      assertThat(call(it, "noise")).isEqualTo("quiet");
+      assertThat(call(it, "ping")).isEqualTo("pinged");
+      fails(CONNECTOR_CALL_FAILED, true, () -> call(it, "nan"));
+      assertThat(call(it, "heard")).contains("answer");
+      assertThat(call(it, "pid")).isEqualTo(pid);
+    }
+  }
+
+  @Test
+  void anAbandonedCallIsCancelled() {
+    try (Opened it = open("legacy", LEGACY)) {
+      call(it, "pid");
+
+      Eventually.holds(
+          () -> {
+            fails(TIMEOUT, () -> call(briefly(it), "ignored"));
+            return call(it, "heard").contains("notifications/cancelled");
+          });
+    }
+  }
+
+  @Test
+  void aChildSeesOnlyItsOwnVariablesAndCannotRepeatThem() {
+    try (Opened it = open("legacy", "env: { API_KEY: hunter2 }")) {
+      List<String> withheld =
+          System.getenv().keySet().stream()
+              .filter(name -> name.matches("PWD|USER|SHLVL|JAVA_HOME|MAVEN_\\w+"))
+              .toList();
+
+      assertThat(call(it, "env").split(" ")).contains("API_KEY").noneMatch(withheld::contains);
+      assertThat(fails(CONNECTOR_CALL_FAILED, () -> call(it, "leak")).getMessage())
+          .contains("withheld");
+    }
+  }
+
+  @Test
+  void aDeathFailsTheCallAndRepeatedDeathsDelayTheRestart() {
+    try (Opened it = open("legacy", LEGACY)) {
+      assertThat(fails(UNAVAILABLE, true, () -> call(it, "die")).getMessage()).contains("status 9");
+      fails(UNAVAILABLE, true, () -> call(it, "die"));
+      assertThat(
+              fails(UNAVAILABLE, false, () -> call(it, "pid"))
+                  .toJson()
+                  .path("retryAfterMs")
+                  .asLong())
+          .isEqualTo(1000);
+
+      DOWNSTREAMS.gateway.clock().advance(Duration.ofSeconds(1));
+      String pid = call(it, "pid");
+      fails(UNAVAILABLE, true, () -> call(it, "die"));
+      assertThat(call(it, "pid")).isNotEqualTo(pid);
+    }
+  }
+
+  @Test
+  void aChildThatCannotStartSaysWhyUnlessThatShowsASecret() {
+    try (Opened plain = open("broken", LEGACY + ", env: { SETTING: debug }");
+        Opened keyed = open("broken", LEGACY + ", env: { SETTING: a-long-password }");
+        Opened absent =
+            DOWNSTREAMS.open("connectors: { it: { type: stdio, command: no-such-program } }")) {
+      assertThat(fails(UNAVAILABLE, false, plain::write).getMessage())
+          .contains("status 3", "Cannot start with debug");
+      assertThat(fails(UNAVAILABLE, false, keyed::write).getMessage())
+          .contains("withheld")
+          .doesNotContain("password");
+      assertThat(fails(UNAVAILABLE, false, absent::write).getMessage()).contains("not found");
+    }
+  }
+
+  @Test
+  void anEndlessLineIsRefusedAndTheChildReplaced() {
+    try (Opened it = open("legacy", LEGACY)) {
+      String pid = call(it, "pid");
+
+      assertThat(fails(CONNECTOR_CALL_FAILED, true, () -> call(it, "flood")).getMessage())
+          .contains("limit");
+      assertThat(call(it, "pid")).isNotEqualTo(pid);
+      awaitEnd(pid);
+    }
+  }
+
+  @Test
+  void aChildThatStopsReadingHoldsUpNobodyAndEndsWithAllItStarted() {
+    List<String> pids;
+    try (Opened it = open("legacy", LEGACY)) {
+      pids = List.of(call(it, "spawn"), call(it, "deaf"));
+      ObjectNode large = Json.object().put("text", "x".repeat(4 << 20));
+
+      Eventually.holds(
+          () -> fails(TIMEOUT, () -> briefly(it).call(Downstreams.WRITE, large)).isInDoubt());
+      fails(TIMEOUT, false, briefly(it)::write);
+    }
+    pids.forEach(StdioTest::awaitEnd);
+  }
+
+  @Test
+  void whatADeadChildLeavesBehindIsEnded() {
+    try (Opened it = open("legacy", LEGACY)) {
+      String orphan = call(it, "spawn");
+      it.tools();
+
+      fails(UNAVAILABLE, () -> call(it, "die"));
+      awaitEnd(orphan);
+    }
+  }
+
+  @Test
+  void noChildOutlivesTheGateway() {
+    String pid;
+    try (TestGateway gateway =
+        TestGateway.start(
+            TestGateway.AUTH + "mcpServers: { My Files: { " + command("legacy") + " } }")) {
+      pid = gateway.agent().call("my-files.pid", "{}").text();
+      assertThat(isRunning(pid)).isTrue();
+    }
+    awaitEnd(pid);
+  }
+
+  private static void awaitEnd(String pid) {
+    Eventually.holds(() -> !isRunning(pid));
+  }
+
+  /** An orphan that nobody reaps still counts as alive, but has no command. */
+  private static boolean isRunning(String pid) {
+    return ProcessHandle.of(Long.parseLong(pid))
+        .flatMap(process -> process.info().command())
+        .isPresent();
+  }
+
+  private static Opened briefly(Opened it) {
+    return it.until(it.context().deadline().within(100));
+  }
+
+  private static String call(Opened it, String tool) {
+    return it.text(Tool.write(tool, "", "{}"), "{}");
+  }
+
+  private static Opened open(String habit, String more) {
+    return DOWNSTREAMS.open(
+        "connectors: { it: { type: stdio, " + command(habit) + ", " + more + " } }");
+  }
+
+  private static String command(String habit) {
+    List<String> line = StdioServer.command(habit);
+    return "command: "
+        + StringNode.valueOf(line.get(0))
+        + ", args: "
+        + Json.array(line.subList(1, line.size()));
+  }
+}
