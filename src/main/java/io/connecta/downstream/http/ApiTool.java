@@ -1,0 +1,110 @@
+package io.connecta.downstream.http;
+
+import io.burt.jmespath.Expression;
+import io.burt.jmespath.JmesPathException;
+import io.connecta.config.Mistake;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.connector.Tool;
+import io.connecta.http.Response;
+import io.connecta.json.Json;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A tool of an {@code api} connector, as the configuration writes it. */
+record ApiTool(
+    String description,
+    boolean readOnly,
+    String request,
+    @Nullable JsonNode input,
+    @Nullable JsonNode output,
+    @Nullable String result) {
+  private static final List<String> COMPOSITIONS = List.of("allOf", "anyOf", "oneOf");
+
+  ApiTool {
+    Mistake.require(!description.isBlank(), "description", "is empty");
+    Mistake.require(
+        input == null
+            || (input.isObject() && input.path("type").asString("object").equals("object")),
+        "input",
+        "must be a JSON Schema of type object");
+    Mistake.require(output == null || output.isObject(), "output", "must be a JSON Schema");
+  }
+
+  /** Throws a {@link Mistake} about one of its keys. */
+  Operation toOperation(String name) {
+    ObjectNode schema = closedInput();
+    Template template = new Template(request);
+    Map<String, Parameter> parameters = new LinkedHashMap<>();
+    declare(schema, template, parameters);
+    Endpoint endpoint = template.taking(parameters);
+    Expression<JsonNode> projection = result == null ? null : compile(result);
+    return new Operation(
+        new Tool(name, description, schema, output, Json.object().put("readOnlyHint", readOnly)),
+        (args, api) -> {
+          JsonNode body =
+              api.send(endpoint.request(args), api.deadline(), response -> bodyOf(response, api));
+          return projection == null ? body : project(projection, body);
+        });
+  }
+
+  /**
+   * The endpoint refuses undeclared arguments anyway; the schema says so sooner, before any
+   * approval.
+   */
+  private ObjectNode closedInput() {
+    ObjectNode schema = Json.object().put("type", "object");
+    if (input instanceof ObjectNode written) {
+      schema.setAll(written);
+    }
+    return COMPOSITIONS.stream().anyMatch(schema::has)
+        ? schema
+        : schema.put("additionalProperties", false);
+  }
+
+  private static void declare(
+      JsonNode schema, Template template, Map<String, Parameter> parameters) {
+    schema
+        .path("properties")
+        .forEachEntry(
+            (name, property) -> parameters.putIfAbsent(name, template.parameter(name, property)));
+    COMPOSITIONS.forEach(
+        keyword -> schema.path(keyword).forEach(branch -> declare(branch, template, parameters)));
+  }
+
+  /** An answer without a body is told by its status, and by where it put what it created. */
+  private static JsonNode bodyOf(Response response, Session api) throws IOException {
+    JsonNode body = api.jsonOrText(response);
+    if (!body.isMissingNode()) {
+      return body;
+    }
+    ObjectNode receipt = Json.object().put("status", response.status());
+    String location = response.header("Location");
+    return location == null ? receipt : receipt.put("location", location);
+  }
+
+  private static Expression<JsonNode> compile(String expression) {
+    try {
+      return new JmesPath(Map.of()).compile(expression);
+    } catch (JmesPathException | JacksonException e) {
+      throw new Mistake("result", "is not a valid JMESPath expression");
+    }
+  }
+
+  private JsonNode project(Expression<JsonNode> projection, JsonNode body) {
+    try {
+      return projection.search(body);
+    } catch (JmesPathException e) {
+      throw new Failure(
+          ErrorCode.RESULT_PROCESSING_FAILED,
+          "The call succeeded, but the tool's result expression does not fit the answer."
+              + (readOnly ? "" : " Do not repeat it."));
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.connecta.downstream.http;
+
+import io.connecta.credential.Pass;
+import io.connecta.http.Request;
+import io.connecta.json.Json;
+import io.connecta.json.Options;
+import java.net.URI;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** A request to some place under a connector's base URL, while it is being put together. */
+public final class Call {
+  private final String method;
+  private final String path;
+  private final StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+  private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private byte @Nullable [] body;
+
+  /** The path has been through {@link UrlText}. */
+  Call(String method, String path) {
+    this.method = method;
+    this.path = path;
+  }
+
+  public String path() {
+    return path;
+  }
+
+  public Call query(String name, String value) {
+    return encodedQuery(UrlText.encode(name) + "=" + UrlText.encode(value));
+  }
+
+  public Call accepting(String mediaType) {
+    headers.putIfAbsent("Accept", mediaType);
+    return this;
+  }
+
+  Call encodedQuery(String pair) {
+    query.add(pair);
+    return this;
+  }
+
+  /** Sets a header from the named argument. */
+  void header(String argument, String name, String value) {
+    if (!Request.isHeaderName(name) || !Request.isHeaderValue(value)) {
+      throw Options.refusal(argument, "pattern", "valid in an HTTP header");
+    }
+    headers.put(name, value);
+  }
+
+  void body(String contentType, byte[] bytes) {
+    header("contentType", "Content-Type", contentType);
+    body = bytes;
+  }
+
+  void body(JsonNode json) {
+    body("application/json", Json.bytes(json));
+  }
+
+  /** The connector's own headers come last, so that no argument replaces one. */
+  Request toRequest(String base, Pass pass, boolean repeatable) {
+    Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    all.put("Accept", "application/json");
+    all.putAll(headers);
+
+    all.putAll(pass.headers());
+    return new Request(method, URI.create(base + path + query), all, body, repeatable);
+  }
+}

@@ -1,0 +1,215 @@
+package io.connecta.downstream.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.connector.Context;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.credential.Pass;
+import io.connecta.downstream.Plumbing;
+import io.connecta.http.Outbound;
+import io.connecta.http.Response;
+import io.connecta.json.Json;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.hc.core5.http.ContentType;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.StringNode;
+
+/** Sends the requests of one tool call, and turns what is not a success into a {@link Failure}. */
+public final class Session {
+  /** Enough of an error's body to find its code and its message in. */
+  private static final int MAX_ERROR_BYTES = 64 << 10;
+
+  private final Api api;
+  private final Plumbing plumbing;
+  private final Context context;
+  private final boolean read;
+  private Pass pass = Pass.NONE;
+
+  Session(Api api, Plumbing plumbing, Context context, boolean read) {
+    this.api = api;
+    this.plumbing = plumbing;
+    this.context = context;
+    this.read = read;
+  }
+
+  public Deadline deadline() {
+    return context.deadline();
+  }
+
+  /** The answer's JSON. Only a write or a 204 may answer with nothing, which is a missing node. */
+  public JsonNode json(Call call) {
+    return send(call, deadline(), this::json);
+  }
+
+  /** Gives a reader the response, if its status is one of success. */
+  public <T> T send(Call call, Deadline deadline, Outbound.Reader<T> reader) {
+    try {
+      return attempt(call, deadline, reader);
+    } catch (Unauthorized first) {
+      if (!plumbing.authorizer().renew(pass, first.challenge, context)) {
+        throw first.failure;
+      }
+    }
+    if (!read) {
+      throw new Failure(
+          ErrorCode.UNAVAILABLE,
+          "The write was refused for its expired token and did not run. The token has been renewed.");
+    }
+    try {
+      return attempt(call, deadline, reader);
+    } catch (Unauthorized second) {
+      throw second.failure;
+    }
+  }
+
+  public InputStream stream(Response response) {
+    return response.body(api.dialect().maxResponseBytes());
+  }
+
+  public byte[] bytes(Response response) throws IOException {
+    return response.bytes(api.dialect().maxResponseBytes());
+  }
+
+  /** The body, in the charset that it declares or else in UTF-8. */
+  public String text(Response response) throws IOException {
+    ContentType type = ContentType.parseLenient(response.header("Content-Type"));
+    return new String(bytes(response), ContentType.getCharset(type, UTF_8));
+  }
+
+  /**
+   * The body as JSON, or as a string if it declares itself as text and is neither JSON nor a page.
+   */
+  public JsonNode jsonOrText(Response response) throws IOException {
+    if (!isOfType(response, "text/") || isOfType(response, "text/html")) {
+      return bytesAsJson(response, true);
+    }
+    String text = text(response);
+    return text.isEmpty()
+        ? MissingNode.getInstance()
+        : requireNonNullElse(Json.tryParse(text), StringNode.valueOf(text));
+  }
+
+  /** The API's own words, made fit for the caller. */
+  public String quote(String text) {
+    return api.addHeaders().apply(pass).quote(text);
+  }
+
+  public static Failure unreadable() {
+    return new Failure(
+            ErrorCode.CONNECTOR_CALL_FAILED,
+            "The API reported success, but its answer is not valid JSON.")
+        .inDoubt();
+  }
+
+  private JsonNode json(Response response) throws IOException {
+    return bytesAsJson(response, !read || response.status() == 204);
+  }
+
+  private JsonNode bytesAsJson(Response response, boolean mayBeEmpty) throws IOException {
+    byte[] bytes = bytes(response);
+    if (bytes.length == 0 && mayBeEmpty) {
+      return MissingNode.getInstance();
+    }
+    JsonNode body;
+    try {
+      body = Json.parse(bytes);
+    } catch (JacksonException e) {
+      throw unreadable();
+    }
+    if (api.dialect().refuses(body)) {
+      throw failure(response, body, api.dialect().explain(body));
+    }
+    return body;
+  }
+
+  private <T> T attempt(Call call, Deadline deadline, Outbound.Reader<T> reader) {
+    pass = plumbing.authorizer().authorize(context);
+    return plumbing
+        .outbound()
+        .send(
+            call.toRequest(api.base(), api.addHeaders().apply(pass), read),
+            deadline,
+            response -> {
+              if (response.status() / 100 == 2) {
+                return reader.read(response);
+              }
+              Failure failure = refusal(response);
+              throw response.status() == 401
+                  ? new Unauthorized(failure, response.header("WWW-Authenticate"))
+                  : failure;
+            });
+  }
+
+  private Failure refusal(Response response) {
+    if (response.status() / 100 == 3 && response.status() != 304) {
+      Failure redirect =
+          new Failure(
+              ErrorCode.CONNECTOR_CALL_FAILED,
+              "The API answered with a redirect (HTTP "
+                  + response.status()
+                  + "), which is not followed.");
+      return response.status() == 303
+          ? redirect.inDoubt()
+          : redirect; // "See Other" follows work done
+    }
+    String text = errorText(response);
+    JsonNode body = Json.tryParse(text);
+    return body == null
+        ? failure(
+            response,
+            MissingNode.getInstance(),
+            isOfType(response, "text/html") ? "" : text.strip())
+        : failure(response, body, api.dialect().explain(body));
+  }
+
+  private Failure failure(Response response, JsonNode body, String words) {
+    String message =
+        "The API refused the request with HTTP "
+            + response.status()
+            + (words.isEmpty() ? "." : ": " + quote(words));
+    Failure usual =
+        switch (response.status()) {
+          case 400, 409, 422 -> new Failure(ErrorCode.INVALID_ARGS, message);
+          case 404 -> new Failure(ErrorCode.NOT_FOUND, message);
+          default -> response.failure(message);
+        };
+    return api.dialect().adjust(usual, response, body, plumbing.clock().instant());
+  }
+
+  /**
+   * The status has settled the outcome, so a body that is cut off or endless must not unsettle it.
+   */
+  private static String errorText(Response response) {
+    try {
+      return new String(response.body(Long.MAX_VALUE).readNBytes(MAX_ERROR_BYTES), UTF_8);
+    } catch (IOException e) {
+      return "";
+    }
+  }
+
+  private static boolean isOfType(Response response, String start) {
+    return String.valueOf(response.header("Content-Type"))
+        .regionMatches(true, 0, start, 0, start.length());
+  }
+
+  /** Carries a 401 out of its exchange, so that no connection is held while a token is renewed. */
+  private static final class Unauthorized extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final Failure failure;
+    private final @Nullable String challenge;
+
+    Unauthorized(Failure failure, @Nullable String challenge) {
+      super(null, null, false, false);
+      this.failure = failure;
+      this.challenge = challenge;
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package io.connecta.provider;
+
+import io.connecta.config.CallAdmission;
+import io.connecta.config.ConnectorSettings;
+import io.connecta.config.Guide;
+import io.connecta.config.Mistake;
+import io.connecta.config.Site;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What every provider's connector says about itself. */
+record Account(String purpose, @Nullable Guide instructions, @Nullable URI baseUrl) {
+  Account {
+    Mistake.require(!purpose.isBlank(), "purpose", "must say what this account is for");
+    Mistake.require(
+        baseUrl == null || baseUrl.getScheme().equals("https") || Site.isLoopback(baseUrl),
+        "baseUrl",
+        "must be https, or on loopback");
+  }
+
+  URI url(Manifest manifest) {
+    return baseUrl != null ? baseUrl : manifest.url();
+  }
+
+  /**
+   * The connector's settings, with the provider's wherever they say nothing.
+   *
+   * @param facts sentences about this account, with which its guide opens
+   */
+  ConnectorSettings settings(
+      ConnectorSettings own,
+      Manifest manifest,
+      List<String> facts,
+      @Nullable CallAdmission admission) {
+    String title = manifest.text("/title");
+    Guide guide = own.usageGuide() != null ? own.usageGuide() : guide(manifest, facts);
+    if (instructions != null && !instructions.content().isBlank()) {
+      guide =
+          new Guide(
+              guide.content().stripTrailing()
+                  + "\n\n## Instructions for this account\n\n"
+                  + instructions.content(),
+              guide.summary(),
+              guide.required());
+    }
+    return new ConnectorSettings(
+            own.title(),
+            own.description(),
+            guide,
+            own.maxResultBytes(),
+            own.classification(),
+            own.callAdmission(),
+            own.authScope())
+        .orElse(title, title + ": " + purpose.strip(), null, admission);
+  }
+
+  private Guide guide(Manifest manifest, List<String> facts) {
+    List<String> paragraphs =
+        new ArrayList<>(
+            List.of(
+                "# " + manifest.text("/title"),
+                manifest.text("/account"),
+                "Purpose of this account: " + purpose.strip()));
+    paragraphs.addAll(facts);
+    paragraphs.add(manifest.guide());
+    paragraphs.removeIf(String::isEmpty);
+    return new Guide(
+        String.join("\n\n", paragraphs),
+        manifest.text("/summary"),
+        manifest.json().path("guideRequired").booleanValue(false));
+  }
+}

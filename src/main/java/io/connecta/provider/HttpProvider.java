@@ -1,0 +1,246 @@
+package io.connecta.provider;
+
+import io.connecta.config.Mistake;
+import io.connecta.config.Section;
+import io.connecta.connector.Context;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.connector.Tool;
+import io.connecta.credential.DownstreamAuth;
+import io.connecta.credential.Pass;
+import io.connecta.credential.Slot;
+import io.connecta.downstream.Blueprint;
+import io.connecta.downstream.CredentialTest;
+import io.connecta.downstream.Declaration;
+import io.connecta.downstream.Kind;
+import io.connecta.downstream.Plumbing;
+import io.connecta.downstream.http.Api;
+import io.connecta.downstream.http.ApiConnector;
+import io.connecta.downstream.http.Dialect;
+import io.connecta.downstream.http.Endpoint;
+import io.connecta.downstream.http.Hatch;
+import io.connecta.downstream.http.JmesPath;
+import io.connecta.downstream.http.Operation;
+import io.connecta.downstream.http.Session;
+import io.connecta.downstream.http.Template;
+import io.connecta.json.Json;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A provider with a fixed catalog over an HTTP API. Its manifest is enough for tools that are a
+ * request and a projection; a subclass adds what needs logic, and the API's {@link Dialect}.
+ */
+public class HttpProvider implements Kind, Dialect {
+  private static final Pattern CAPITAL = Pattern.compile("[A-Z]");
+
+  private final String type;
+
+  public HttpProvider(String type) {
+    this.type = type;
+  }
+
+  /** The record of this provider's own settings. Inputs name its components as their defaults. */
+  protected Class<? extends Record> settings() {
+    return NoSettings.class;
+  }
+
+  /** Functions for the manifest's JMESPath expressions. */
+  protected Map<String, UnaryOperator<JsonNode>> functions() {
+    return Map.of();
+  }
+
+  /** Runs a tool on arguments that are valid and have their defaults. */
+  protected JsonNode run(DataTool tool, ObjectNode args, Session api) {
+    return tool.project(api.json(tool.request(args)), args);
+  }
+
+  @Override
+  public final Set<String> types() {
+    return Set.of(type);
+  }
+
+  @Override
+  public final @Nullable Blueprint read(Declaration declaration) {
+    Section section = declaration.section();
+    Account account = section.as(Account.class);
+    Record own = section.as(settings());
+    Manifest manifest = Manifest.load(type).variantFor(section);
+    URI url = account == null ? manifest.url() : account.url(manifest);
+    DownstreamAuth auth =
+        DownstreamAuth.readSlot(
+            section, url, declaration.common(), declaration.settings(), slot(manifest));
+    if (account == null || own == null || auth == null) {
+      return null;
+    }
+    ObjectNode values = valuesOf(own);
+
+    Api api = Api.at(url, pass -> withHeaders(pass, manifest), this);
+    List<Operation> operations = operations(manifest, values);
+    JsonNode concurrency = values.path("maxConcurrency");
+    return new Blueprint(
+        account.settings(
+            declaration.common(),
+            manifest,
+            facts(manifest, values),
+            manifest.admission(concurrency.isInt() ? concurrency.intValue() : null)),
+        auth,
+        ApiConnector.listing(operations),
+        false,
+        plumbing -> new Tested(api, operations, plumbing, manifest));
+  }
+
+  private List<Operation> operations(Manifest manifest, ObjectNode settings) {
+    UnaryOperator<String> wireName =
+        manifest.json().path("snakeCase").booleanValue(false)
+            ? name -> CAPITAL.matcher(name).replaceAll("_$0").toLowerCase(Locale.ROOT)
+            : UnaryOperator.identity();
+    JmesPath jmesPath = new JmesPath(functions());
+    Shapes shapes = new Shapes(manifest.json().path("shapes"), jmesPath, wireName);
+    ObjectNode shared = Manifest.yaml("inputs.yaml");
+    manifest.json().path("inputs").forEachEntry(shared::set);
+    List<Operation> operations = new ArrayList<>();
+    manifest
+        .tools()
+        .forEachEntry(
+            (name, entry) -> {
+              Effect effect = Effect.of(entry);
+              String line = manifest.expand(entry.get(effect.key()).stringValue());
+              Template template = line.equals("hatch") ? null : new Template(line);
+              Inputs inputs =
+                  new Inputs(
+                      entry,
+                      template == null ? List.of() : template.pathArguments(),
+                      shared,
+                      settings);
+              Endpoint endpoint =
+                  template == null
+                      ? Hatch::request
+                      : template.taking(inputs.parameters(template, jmesPath, wireName));
+              Shapes.Shape result = shapes.result(entry.required("result"));
+              DataTool tool = new DataTool(name, template == null, endpoint, result.projection());
+              operations.add(
+                  new Operation(
+                      new Tool(
+                          name,
+                          entry.required("description").stringValue(),
+                          inputs.schema(),
+                          result.schema(),
+                          effect.annotations()),
+                      (args, api) -> run(tool, inputs.complete(args), api)));
+            });
+    return operations;
+  }
+
+  private static ObjectNode valuesOf(Record settings) {
+    ObjectNode values = Json.MAPPER.valueToTree(settings);
+    values.forEachEntry(
+        (name, value) ->
+            Mistake.require(!value.isString() || !value.stringValue().isBlank(), name, "is empty"));
+    return values.removeNulls();
+  }
+
+  /** What the guide says about each setting that is set. */
+  private static List<String> facts(Manifest manifest, ObjectNode settings) {
+    return settings
+        .propertyStream()
+        .map(
+            setting ->
+                manifest
+                    .text("/facts/" + setting.getKey())
+                    .replace("{}", setting.getValue().asString()))
+        .toList();
+  }
+
+  private static Pass withHeaders(Pass pass, Manifest manifest) {
+    Map<String, String> headers = new HashMap<>(pass.headers());
+    manifest
+        .json()
+        .path("headers")
+        .forEachEntry((name, value) -> headers.put(name, value.asString()));
+    return new Pass(headers, pass.revision(), pass.secrets());
+  }
+
+  private static Slot slot(Manifest manifest) {
+    String label = manifest.text("/credential/label");
+    JsonNode fields = manifest.json().at("/credential/fields");
+    if (fields.isMissingNode()) {
+      return Slot.bearer(label, manifest.text("/credential/guidance"));
+    }
+    return Slot.of(
+        label,
+        fields
+            .propertyStream()
+            .map(
+                field ->
+                    new Slot.Field(
+                        field.getKey(),
+                        field.getValue().get("label").asString(),
+                        field.getValue().get("guidance").asString()))
+            .toList(),
+        values -> {
+          Map<String, String> headers = new HashMap<>();
+          values.forEach(
+              (name, value) -> headers.put(fields.get(name).get("header").asString(), value));
+          return headers;
+        });
+  }
+
+  private record NoSettings() {}
+
+  /** A tool's request stands under the key that says what it does. */
+  private enum Effect {
+    READ,
+    ADDITIVE,
+    DESTRUCTIVE;
+
+    static Effect of(JsonNode tool) {
+      return Arrays.stream(values())
+          .filter(effect -> tool.has(effect.key()))
+          .findFirst()
+          .orElseThrow();
+    }
+
+    String key() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+
+    ObjectNode annotations() {
+      return Json.object()
+          .put("readOnlyHint", this == READ)
+          .put("destructiveHint", this == DESTRUCTIVE);
+    }
+  }
+
+  private static final class Tested extends ApiConnector implements CredentialTest {
+    private final Endpoint test;
+    private final String failsIf;
+
+    Tested(Api api, List<Operation> operations, Plumbing plumbing, Manifest manifest) {
+      super(api, operations, plumbing);
+      test = new Template(manifest.text("/credential/test")).taking(Map.of());
+      failsIf = manifest.text("/credential/failsIf");
+    }
+
+    @Override
+    public void testCredential(Context context) {
+      JsonNode answer = session(context, true).json(test.request(Json.object()));
+      if (!failsIf.isEmpty()
+          && new JmesPath(Map.of()).compile(failsIf).search(answer).booleanValue(false)) {
+        throw new Failure(
+            ErrorCode.AUTH_REQUIRED, "The provider knows this credential, but it is not active.");
+      }
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package io.connecta.provider;
+
+import io.burt.jmespath.Expression;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.downstream.http.JmesPath;
+import io.connecta.downstream.http.Parameter;
+import io.connecta.downstream.http.Template;
+import io.connecta.json.Json;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Compiles the inputs of one tool in a manifest into a closed, bounded schema and the parameters of
+ * its request.
+ *
+ * <p>An input is a JSON Schema laid over the shared one of its name. It is a string unless it says
+ * otherwise, and required if its name ends in {@code *} or is in the path. {@code as} renames it on
+ * the wire, {@code in} moves it, {@code send} is JMESPath that converts it, and {@code setting}
+ * names the connector setting that is its default.
+ */
+final class Inputs {
+  /** For strings that name no bound of their own: ids, names, cursors and URLs. */
+  private static final int USUAL_MAX_LENGTH = 2048;
+
+  private static final List<String> WIRING = List.of("as", "in", "send", "setting");
+
+  private final Map<String, ObjectNode> inputs = new LinkedHashMap<>();
+  private final ObjectNode defaults = Json.object();
+  private final ObjectNode schema;
+  private final List<List<String>> exactlyOne = new ArrayList<>();
+  private final List<String> atLeastOne;
+
+  Inputs(JsonNode tool, List<String> pathArguments, JsonNode shared, ObjectNode settings) {
+    ObjectNode written = Json.object();
+    pathArguments.forEach(written::putNull);
+    tool.path("input").forEachEntry(written::set);
+    ObjectNode properties = Json.object();
+    written.forEachEntry(
+        (key, own) -> {
+          String name = key.replace("*", "");
+          ObjectNode input = merged(shared.path(name), own, settings);
+          inputs.put(name, input);
+          if (input.has("default")) {
+            defaults.set(name, input.get("default"));
+          }
+          boolean required =
+              (key.endsWith("*") || pathArguments.contains(name)) && !input.has("default");
+          properties.set(required ? name + "*" : name, input.deepCopy().remove(WIRING));
+        });
+    schema = strict(Json.object().put("type", "object").set("properties", properties));
+    tool.path("exactlyOne")
+        .forEach(
+            choice ->
+                exactlyOne.add(choice.isArray() ? texts(choice) : List.of(choice.stringValue())));
+    atLeastOne = texts(tool.path("atLeastOne"));
+  }
+
+  ObjectNode schema() {
+    return schema;
+  }
+
+  Map<String, Parameter> parameters(
+      Template template, JmesPath jmesPath, UnaryOperator<String> queryName) {
+    Map<String, Parameter> parameters = new LinkedHashMap<>();
+    inputs.forEach(
+        (name, input) -> {
+          Parameter usual = template.parameter(name, input);
+          Parameter.Place place =
+              input.has("in")
+                  ? Parameter.Place.valueOf(input.get("in").stringValue().toUpperCase(Locale.ROOT))
+                  : usual.place();
+          parameters.put(
+              name,
+              new Parameter(
+                  input
+                      .path("as")
+                      .asString(place == Parameter.Place.QUERY ? queryName.apply(name) : name),
+                  place,
+                  input.has("send")
+                      ? sending(jmesPath.compile(input.get("send").stringValue()))
+                      : usual.convert()));
+        });
+    return parameters;
+  }
+
+  /** Checks the rules between arguments, and returns a copy that has the defaults. */
+  ObjectNode complete(ObjectNode args) {
+    if (!exactlyOne.isEmpty()
+        && exactlyOne.stream()
+                .filter(choice -> choice.stream().anyMatch(name -> isChosen(args.path(name))))
+                .count()
+            != 1) {
+      throw refusal(
+          "exactly one", exactlyOne.stream().map(choice -> String.join(" or ", choice)).toList());
+    }
+    if (!atLeastOne.isEmpty() && atLeastOne.stream().noneMatch(args::has)) {
+      throw refusal("at least one", atLeastOne);
+    }
+    ObjectNode complete = Json.object().setAll(args);
+    defaults.forEachEntry(complete::putIfAbsent);
+    return complete;
+  }
+
+  private static boolean isChosen(JsonNode value) {
+    return !value.isMissingNode() && value.booleanValue(true);
+  }
+
+  private static Failure refusal(String rule, List<String> names) {
+    return new Failure(
+        ErrorCode.INVALID_ARGS, "Give " + rule + " of: " + String.join(", ", names) + ".");
+  }
+
+  private static UnaryOperator<JsonNode> sending(Expression<JsonNode> expression) {
+    return value -> {
+      JsonNode sent = expression.search(value);
+      return sent.isNull() ? MissingNode.getInstance() : sent;
+    };
+  }
+
+  private static ObjectNode merged(JsonNode shared, JsonNode own, ObjectNode settings) {
+    ObjectNode input = Json.object();
+    shared.forEachEntry(input::set);
+    own.forEachEntry(input::set);
+    JsonNode configured = settings.path(input.path("setting").asString(""));
+    return configured.isMissingNode() || configured.isNull()
+        ? input
+        : input.set("default", configured);
+  }
+
+  /** Applies the conventions to a schema and to those within it. */
+  private static ObjectNode strict(JsonNode written) {
+    ObjectNode schema = Json.object().put("type", "string");
+    written.forEachEntry(schema::set);
+    if (schema.get("type").toString().contains("\"string\"")
+        && !schema.has("enum")
+        && !schema.has("maxLength")) {
+      schema.put("maxLength", USUAL_MAX_LENGTH);
+    }
+    if (schema.get("type").asString("").equals("any")) {
+      schema.remove("type");
+    }
+    if (written.has("items")) {
+      schema.set("items", strict(written.get("items")));
+    }
+    if (written.has("properties")) {
+      ObjectNode properties = schema.putObject("properties");
+      written
+          .get("properties")
+          .forEachEntry(
+              (key, property) -> {
+                String name = key.replace("*", "");
+                properties.set(name, strict(property));
+                if (key.endsWith("*")) {
+                  schema.withArrayProperty("required").add(name);
+                }
+              });
+      schema.put("additionalProperties", false);
+    }
+    return schema;
+  }
+
+  private static List<String> texts(JsonNode list) {
+    return list.valueStream().map(JsonNode::stringValue).toList();
+  }
+}

@@ -1,0 +1,94 @@
+package io.connecta.provider;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.config.CallAdmission;
+import io.connecta.config.Mistake;
+import io.connecta.config.Section;
+import io.connecta.json.Json;
+import io.connecta.lifecycle.Product;
+import java.net.URI;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * A provider's {@code provider.yaml} and {@code guide.md}, which lie in the folder named after its
+ * type. docs/extending.md describes the keys.
+ */
+record Manifest(String type, ObjectNode json) {
+  private static final Pattern ABBREVIATION = Pattern.compile("\\$\\w+");
+
+  static Manifest load(String type) {
+    return new Manifest(type, yaml(type + "/provider.yaml"));
+  }
+
+  static ObjectNode yaml(String resource) {
+    Load loader =
+        new Load(LoadSettings.builder().setMaxAliasesForCollections(Integer.MAX_VALUE).build());
+    return Json.MAPPER.valueToTree(
+        loader.loadFromString(Product.resource(Manifest.class, resource)));
+  }
+
+  /** This manifest, with the keys of the variant that a connector chooses laid over it. */
+  Manifest variantFor(Section connector) {
+    if (!json.has("variants")) {
+      return this;
+    }
+    String setting = text("/variants/setting");
+    JsonNode choices = json.at("/variants/choices");
+    Section chosen = connector.get(setting);
+    String name =
+        chosen.isPresent() ? String.valueOf(chosen.as(String.class)) : text("/variants/default");
+    if (name.isEmpty() && json.at("/variants/optional").booleanValue(false)) {
+      return this;
+    }
+    if (!(choices.get(name) instanceof ObjectNode variant)) {
+      connector.ignoreOtherKeys();
+      throw new Mistake(setting, "must be one of: " + String.join(", ", choices.propertyNames()));
+    }
+    return new Manifest(type, Json.object().setAll(json).setAll(variant));
+  }
+
+  /** The text at a JSON Pointer; empty if there is none. */
+  String text(String pointer) {
+    return json.at(pointer).asString("");
+  }
+
+  URI url() {
+    return URI.create(text("/url"));
+  }
+
+  /** The variant's own tools, then the common ones. */
+  ObjectNode tools() {
+    ObjectNode tools = Json.object();
+    json.path("moreTools").forEachEntry(tools::set);
+    json.path("tools").forEachEntry(tools::set);
+    return tools;
+  }
+
+  /** Spells out the {@code $names} that stand for parts of paths. */
+  String expand(String request) {
+    return ABBREVIATION
+        .matcher(request)
+        .replaceAll(name -> json.get("paths").required(name.group()).asString());
+  }
+
+  String guide() {
+    return Product.resource(Manifest.class, type + "/guide.md");
+  }
+
+  /** The limits that the provider publishes, if it does. */
+  @Nullable CallAdmission admission(@Nullable Integer maxConcurrency) {
+    JsonNode limits = json.path("admission");
+    return limits.isMissingNode()
+        ? null
+        : CallAdmission.of(
+            requireNonNullElse(maxConcurrency, limits.path("maxConcurrency").intValue()),
+            limits.path("maxCalls").intValue(),
+            limits.path("windowMs").longValue());
+  }
+}

@@ -1,0 +1,161 @@
+package io.connecta.provider;
+
+import io.burt.jmespath.Expression;
+import io.connecta.downstream.http.JmesPath;
+import io.connecta.json.Json;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.MissingNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Compiles a manifest's results. One declaration gives both a projection and its output schema, so
+ * the two cannot disagree.
+ *
+ * <p>A declaration is a map of fields, or {@code type[]? = source}. The type is one of JSON
+ * Schema's, {@code any}, or a name under {@code shapes}. The source is JMESPath over the enclosing
+ * object, or over the arguments after {@code $}; by default it is the field's own name. A null is
+ * left out unless the type ends in {@code ?}, a list of shapes is always there, and {@code raw:
+ * true} leaves named shapes as the provider sent them.
+ */
+final class Shapes {
+  private static final Pattern DECLARATION =
+      Pattern.compile("(\\w+)(\\[])?(\\?)?(?: = (\\$?)(.+))?", Pattern.DOTALL);
+  private static final Set<String> PLAIN_TYPES =
+      Set.of("string", "integer", "number", "boolean", "object", "any");
+
+  private final JsonNode named;
+  private final JmesPath jmesPath;
+  private final UnaryOperator<String> wireName;
+  private final Map<String, Shape> compiled = new HashMap<>();
+
+  Shapes(JsonNode named, JmesPath jmesPath, UnaryOperator<String> wireName) {
+    this.named = named;
+    this.jmesPath = jmesPath;
+    this.wireName = wireName;
+  }
+
+  /**
+   * @param always whether there is a value even when the provider sent nothing
+   */
+  record Shape(Projection projection, ObjectNode schema, boolean always) {}
+
+  interface Projection {
+    JsonNode apply(JsonNode value, ObjectNode args);
+  }
+
+  /** A tool's result, which is drawn from the whole answer. */
+  Shape result(JsonNode declaration) {
+    return field(declaration, (answer, args) -> answer);
+  }
+
+  private Shape field(JsonNode declaration, Projection usualSource) {
+    if (declaration.isObject()) {
+      return object(declaration);
+    }
+    Matcher parts = DECLARATION.matcher(declaration.stringValue().strip());
+    if (!parts.matches()) {
+      throw new IllegalArgumentException("Not a result declaration: " + declaration);
+    }
+    Shape type = type(parts.group(1), parts.group(2) != null);
+    Projection source =
+        parts.group(5) == null ? usualSource : source(parts.group(5), !parts.group(4).isEmpty());
+    boolean nullable = parts.group(3) != null;
+    ObjectNode schema = type.schema().deepCopy();
+    if (nullable && schema.has("type")) {
+      schema.set("type", Json.array().add(schema.get("type")).add("null"));
+    }
+    return new Shape(
+        (value, args) -> {
+          JsonNode found = type.projection().apply(source.apply(value, args), args);
+          return found.isNull() && !nullable ? MissingNode.getInstance() : found;
+        },
+        schema,
+        type.always());
+  }
+
+  private Projection source(String text, boolean ofArguments) {
+    Expression<JsonNode> expression = jmesPath.compile(text);
+    return (value, args) -> expression.search(ofArguments ? args : value);
+  }
+
+  private Shape type(String name, boolean list) {
+    boolean plain = PLAIN_TYPES.contains(name);
+    Shape item =
+        plain
+            ? new Shape(
+                (value, args) -> value,
+                name.equals("any") ? Json.object() : Json.object().put("type", name),
+                false)
+            : named(name);
+    if (!list) {
+      return item;
+    }
+    return new Shape(
+        plain ? item.projection() : (value, args) -> each(value, item.projection(), args),
+        Json.object().put("type", "array").set("items", item.schema()),
+        !plain);
+  }
+
+  private static JsonNode each(JsonNode list, Projection projection, ObjectNode args) {
+    ArrayNode items = Json.array();
+    if (list.isArray()) {
+      list.valueStream()
+          .filter(JsonNode::isObject)
+          .forEach(item -> items.add(projection.apply(item, args)));
+    }
+    return items;
+  }
+
+  private Shape named(String name) {
+    Shape shape = compiled.get(name);
+    if (shape == null) {
+      Shape fields = object(named.required(name));
+      shape =
+          new Shape(
+              (value, args) ->
+                  !value.isObject() || DataTool.isRaw(args)
+                      ? value
+                      : fields.projection().apply(value, args),
+              fields.schema(),
+              false);
+      compiled.put(name, shape);
+    }
+    return shape;
+  }
+
+  private Shape object(JsonNode declarations) {
+    Map<String, Shape> fields = new LinkedHashMap<>();
+    ObjectNode schema = Json.object().put("type", "object");
+    declarations.forEachEntry(
+        (name, declaration) -> {
+          String wire = wireName.apply(name);
+          Shape field = field(declaration, (value, args) -> value.path(wire));
+          fields.put(name, field);
+          schema.withObjectProperty("properties").set(name, field.schema());
+          if (field.always()) {
+            schema.withArrayProperty("required").add(name);
+          }
+        });
+    return new Shape((value, args) -> project(fields, value, args), schema, true);
+  }
+
+  private static JsonNode project(Map<String, Shape> fields, JsonNode value, ObjectNode args) {
+    ObjectNode result = Json.object();
+    fields.forEach(
+        (name, field) -> {
+          JsonNode found = field.projection().apply(value, args);
+          if (!found.isMissingNode()) {
+            result.set(name, found);
+          }
+        });
+    return result;
+  }
+}

@@ -1,0 +1,172 @@
+package io.connecta.provider.notion;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.connecta.config.Default;
+import io.connecta.config.Range;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.downstream.http.Session;
+import io.connecta.http.Response;
+import io.connecta.json.Json;
+import io.connecta.json.Options;
+import io.connecta.provider.DataTool;
+import io.connecta.provider.HttpProvider;
+import java.net.URLDecoder;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Adds the tools whose requests depend on several arguments, and what Notion's statuses mean. */
+public final class Notion extends HttpProvider {
+  /** Notion refuses a run of text that is longer. */
+  private static final int MAX_RUN_CHARS = 2000;
+
+  public Notion() {
+    super("notion");
+  }
+
+  /** The settings of a Notion connector. */
+  public record Own(@Default("25") @Range(max = 100) int defaultPageSize) {}
+
+  @Override
+  protected Class<Own> settings() {
+    return Own.class;
+  }
+
+  @Override
+  protected Map<String, UnaryOperator<JsonNode>> functions() {
+    return Map.of(
+        "rich_text",
+        Notion::richText,
+        "text",
+        Values::text,
+        "payload",
+        Values::payload,
+        "value",
+        Values::value,
+        "whole_value",
+        Values::whole,
+        "property_values",
+        properties -> Values.each(properties, Values::value),
+        "property_schemas",
+        properties -> Values.each(properties, Values::schema),
+        "named",
+        Values::named,
+        "unknown",
+        Blocks::unknown);
+  }
+
+  @Override
+  protected JsonNode run(DataTool tool, ObjectNode args, Session api) {
+    return switch (tool.name()) {
+      case "get_page", "query_data_source" -> keepProperties(super.run(tool, args, api), args);
+      case "get_page_content" -> tool.project(new Blocks(tool, api).read(args), args);
+      case "get_page_property" -> super.run(tool, withPlainPropertyId(args), api);
+      case "create_page", "update_page_properties" -> super.run(tool, withTitle(args), api);
+      case "append_blocks" -> super.run(tool, withPosition(args), api);
+      default -> super.run(tool, args, api);
+    };
+  }
+
+  @Override
+  public int maxResponseBytes() {
+    return 4 << 20;
+  }
+
+  @Override
+  public String explain(JsonNode body) {
+    return (body.path("code").asString("") + " " + body.path("message").asString("")).strip();
+  }
+
+  @Override
+  public Failure adjust(Failure usual, Response response, JsonNode body, Instant now) {
+    return switch (response.status()) {
+      case 403, 404 ->
+          new Failure(
+              ErrorCode.CONNECTOR_CALL_FAILED,
+              usual.getMessage()
+                  + " The object may exist without being shared with the integration, or the integration may lack a capability. Both are set in Notion.");
+      case 409 ->
+          new Failure(ErrorCode.UNAVAILABLE, usual.getMessage()); // lost a race, and saved nothing
+      default -> usual;
+    };
+  }
+
+  /** Narrows a page, or each of a list of them, to the properties that were asked for by name. */
+  private static JsonNode keepProperties(JsonNode result, ObjectNode args) {
+    if (!args.has("properties") || DataTool.isRaw(args)) {
+      return result;
+    }
+    Set<String> names = new HashSet<>();
+    args.get("properties").forEach(name -> names.add(name.asString()));
+    for (JsonNode page : result.has("results") ? result.get("results") : List.of(result)) {
+      page.withObjectProperty("properties").retain(names);
+      if (page.get("truncated_properties") instanceof ArrayNode cut
+          && cut.removeIf(each -> !names.contains(each.path("name").asString())).isEmpty()) {
+        page.asObject().remove("truncated_properties");
+      }
+    }
+    return result;
+  }
+
+  /** Notion hands out property ids percent-encoded, and encoding one again would name another. */
+  private static ObjectNode withPlainPropertyId(ObjectNode args) {
+    try {
+      return args.put(
+          "property_id",
+          URLDecoder.decode(args.get("property_id").asString().replace("+", "%2B"), UTF_8));
+    } catch (IllegalArgumentException notEncoded) {
+      return args;
+    }
+  }
+
+  /**
+   * A title property's id is always {@code title}, and ids serve as keys, so its name is optional.
+   */
+  private static ObjectNode withTitle(ObjectNode args) {
+    if (args.has("markdown") && args.has("children")) {
+      throw Options.refusal("children", "not", "left out when markdown is given");
+    }
+    if (!args.has("title")) {
+      return args;
+    }
+    ObjectNode properties = Json.object();
+    args.path("properties").forEachEntry(properties::set);
+    properties
+        .putObject(args.path("title_property").asString("title"))
+        .set("title", richText(args.get("title")));
+    return args.set("properties", properties);
+  }
+
+  private static ObjectNode withPosition(ObjectNode args) {
+    boolean after = args.has("after_block_id");
+    if (args.has("position") && args.get("position").asString().equals("after_block") != after) {
+      throw Options.refusal(
+          "after_block_id", "dependentRequired", "given if, and only if, position is after_block");
+    }
+    return after ? args.without("position") : args;
+  }
+
+  private static JsonNode richText(JsonNode given) {
+    String text = given.asString();
+    ArrayNode runs = Json.array();
+    for (int start = 0, end; start < text.length(); start = end) {
+      end = Math.min(start + MAX_RUN_CHARS, text.length());
+      if (end < text.length() && Character.isLowSurrogate(text.charAt(end))) {
+        end--;
+      }
+      runs.addObject()
+          .put("type", "text")
+          .putObject("text")
+          .put("content", text.substring(start, end));
+    }
+    return runs;
+  }
+}

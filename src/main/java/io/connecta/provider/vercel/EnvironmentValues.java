@@ -1,0 +1,48 @@
+package io.connecta.provider.vercel;
+
+import io.connecta.downstream.http.UrlText;
+import io.connecta.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Takes the values of environment variables out of an answer. Variables come back inside projects
+ * and deployments too, and a hatch reaches endpoints that we have never seen, so they are known by
+ * their shape as well as by their place.
+ */
+final class EnvironmentValues {
+  private static final Set<String> HOLDERS =
+      Set.of("env", "envs", "buildEnv", "envVars", "environmentVariables");
+  private static final Set<String> TYPES =
+      Set.of("plain", "encrypted", "sensitive", "secret", "system");
+  private static final List<String> VALUES =
+      List.of("value", "legacyValue", "vsmValue", "internalContentHint");
+
+  private EnvironmentValues() {}
+
+  static void withhold(JsonNode answer, String path) {
+    withhold(answer, UrlText.partsOf("path", path).stream().anyMatch("env"::equalsIgnoreCase));
+  }
+
+  private static void withhold(JsonNode node, boolean amongVariables) {
+    if (!(node instanceof ObjectNode object)) {
+      node.forEach(item -> withhold(item, amongVariables));
+      return;
+    }
+    if (amongVariables || (object.has("key") && TYPES.contains(object.path("type").asString("")))) {
+      object.remove(VALUES);
+    }
+    for (Map.Entry<String, JsonNode> field : object.properties()) {
+      JsonNode value = field.getValue();
+      boolean holder = HOLDERS.contains(field.getKey());
+      if (holder && value.isObject() && !value.has("key")) {
+        field.setValue(Json.array(value.propertyNames())); // a map from names to values
+      } else {
+        withhold(value, amongVariables || holder);
+      }
+    }
+  }
+}
