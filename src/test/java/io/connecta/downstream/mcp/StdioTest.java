@@ -167,11 +167,13 @@ class StdioTest {
     Eventually.holds(() -> !isRunning(pid));
   }
 
-  /** An orphan that nobody reaps still counts as alive, but has no command. */
   private static boolean isRunning(String pid) {
-    return ProcessHandle.of(Long.parseLong(pid))
-        .flatMap(process -> process.info().command())
-        .isPresent();
+    return ProcessHandle.of(Long.parseLong(pid)).filter(StdioTest::isRunning).isPresent();
+  }
+
+  /** An orphan that nobody reaps still counts as alive, but has no command. */
+  static boolean isRunning(ProcessHandle process) {
+    return process.info().command().isPresent();
   }
 
   private static Opened briefly(Opened it) {
