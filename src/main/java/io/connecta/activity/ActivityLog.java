@@ -1,10 +1,129 @@
 package io.connecta.activity;
 
+import io.connecta.config.Settings;
+import io.connecta.connector.Failure;
+import io.connecta.json.Json;
+import io.connecta.lifecycle.Chore;
+import io.connecta.lifecycle.Lifecycle;
 import io.connecta.lifecycle.Service;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Inject;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.logging.Logger;
 
-/** Takes events off the request path. */
+/**
+ * Takes events off the request path. They wait in a bounded queue, which nothing blocks on and a
+ * chore empties into blocks. While the database is away they go on waiting, until the queue is
+ * full.
+ *
+ * <p>This object's lock guards the open block. Callers of {@link #record} never take it.
+ */
 @Service
-public final class ActivityLog {
+public final class ActivityLog implements Chore {
+  /** Five seconds of the heaviest traffic, or an hour of ordinary use, in some 10 MB. */
+  static final int MAX_WAITING = 50_000;
+
+  /**
+   * A block is rewritten with later events up to this size, so light traffic makes few rows too.
+   */
+  private static final int FULL_ENOUGH = 256;
+
+  /** Retention deletes whole blocks, and so may be late by this much. */
+  private static final Duration MAX_SPAN = Duration.ofHours(1);
+
+  private static final Logger LOG = Logger.getLogger(ActivityLog.class.getName());
+
+  private final BlockingQueue<Event> waiting = new ArrayBlockingQueue<>(MAX_WAITING);
+  private final LongAdder lost = new LongAdder();
+  private final BlockStore blocks;
+  private final Meters meters;
+  private final boolean enabled;
+  private volatile boolean closed;
+
+  private final List<Event> open = new ArrayList<>();
+  private int saved;
+  private long lostAndReported;
+
+  /** Each process counts up from a place of its own, far from any other's. */
+  private long openId = new SecureRandom().nextLong(1L << 62);
+
+  @Inject
+  ActivityLog(BlockStore blocks, Meters meters, Settings settings) {
+    this.blocks = blocks;
+    this.meters = meters;
+    this.enabled = settings.activity().enabled();
+  }
+
   /** Never waits and never fails. */
-  public void record(Event event) {}
+  public void record(Event event) {
+    meters.count(event);
+    if (enabled && (closed || !waiting.offer(event))) {
+      lose(event);
+    }
+  }
+
+  /** How many events could not be stored since start-up. */
+  public long lost() {
+    return lost.sum();
+  }
+
+  @Override
+  public Duration period() {
+    return enabled ? Duration.ofMillis(250) : Duration.ZERO;
+  }
+
+  /** Stores what is waiting now. */
+  @Override
+  public synchronized void run() {
+    reportLosses();
+    for (int left = waiting.size(); left > 0 || saved < open.size(); saved = open.size()) {
+      if (saved == open.size() && isFinished()) {
+        open.clear();
+        saved = 0;
+        openId++;
+      }
+      left -= waiting.drainTo(open, Math.min(left, Block.MAX_EVENTS - open.size()));
+      blocks.save(openId, open);
+    }
+  }
+
+  synchronized void close(@Observes @Priority(Lifecycle.Closing.ACTIVITY) Lifecycle.Closing event) {
+    closed = true;
+    try {
+      run();
+    } catch (Failure outage) {
+      waiting.drainTo(open);
+      open.subList(saved, open.size()).forEach(this::lose);
+      open.subList(saved, open.size()).clear();
+      reportLosses();
+    }
+  }
+
+  private boolean isFinished() {
+    return open.size() >= FULL_ENOUGH
+        || (!open.isEmpty()
+            && waiting.element().occurredAt().isAfter(open.get(0).occurredAt().plus(MAX_SPAN)));
+  }
+
+  private void lose(Event event) {
+    lost.increment();
+    if (event.write()) {
+      LOG.warning("The event of a write could not be stored: " + Json.text(event.toJson()));
+    }
+  }
+
+  private void reportLosses() {
+    long now = lost.sum();
+    if (now > lostAndReported) {
+      LOG.warning(now + " activity events could not be stored since start-up");
+      lostAndReported = now;
+    }
+  }
 }

@@ -2,8 +2,14 @@ package io.connecta.activity;
 
 import io.connecta.connector.Caller;
 import io.connecta.connector.ErrorCode;
+import io.connecta.json.Json;
+import io.connecta.json.Text;
 import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One attempted call. No component can hold arguments, results, code or error text. */
 public record Event(
@@ -20,6 +26,52 @@ public record Event(
     @Nullable ErrorCode errorCode,
     @Nullable Friction friction,
     @Nullable Approval approval) {
+
+  private static final int MAX_NAME_BYTES = 128;
+  private static final DateTimeFormatter MILLISECONDS =
+      new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
+
+  public Event {
+    connectorId = Text.cut(connectorId, MAX_NAME_BYTES);
+    toolName = Text.cut(toolName, MAX_NAME_BYTES);
+    durationMs = Math.max(0, durationMs);
+  }
+
+  /** A constant as the API writes it. */
+  public static String wire(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** An actor as the API writes it. */
+  public static ObjectNode toJson(Caller.Actor actor) {
+    ObjectNode json = Json.object().put("kind", actor.kind()).put("id", actor.id());
+    return actor.namespace() == null ? json : json.put("namespace", actor.namespace());
+  }
+
+  ObjectNode toJson() {
+    ObjectNode json =
+        Json.object()
+            .put("occurredAt", MILLISECONDS.format(occurredAt))
+            .put("requestId", requestId)
+            .set("actor", toJson(actor))
+            .put("connectorId", connectorId)
+            .put("toolName", toolName)
+            .put("address", connectorId + "." + toolName)
+            .put("source", wire(source))
+            .put("outcome", wire(outcome))
+            .put("durationMs", durationMs)
+            .put("attempts", attempts);
+    putIfPresent(json, "errorCode", errorCode);
+    putIfPresent(json, "friction", friction);
+    putIfPresent(json, "approval", approval);
+    return json;
+  }
+
+  private static void putIfPresent(ObjectNode json, String name, @Nullable Enum<?> constant) {
+    if (constant != null) {
+      json.put(name, wire(constant));
+    }
+  }
 
   public enum Source {
     CALL_TOOL,

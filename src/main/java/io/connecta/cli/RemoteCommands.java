@@ -7,6 +7,7 @@ final class RemoteCommands {
   private RemoteCommands() {}
 
   static List<Object> all() {
-    return List.of();
+    return List.of(
+        new Doctor(), new SearchCommand(), new CallCommand(), new RunCommand(), new ToolsCommand());
   }
 }

@@ -29,8 +29,10 @@ public class Refusals implements ExceptionMapper<Exception> {
           .header("Allow", unrouted.getResponse().getHeaderString("Allow"))
           .build();
     }
-    if (thrown instanceof Failure failure && failure.code().retryable()) {
-      return error(503, "the gateway cannot do this just now; try again shortly");
+    if (thrown instanceof Failure failure) {
+      return failure.code().retryable()
+          ? error(503, "the gateway cannot do this just now; try again shortly")
+          : error(502, "the connector failed with " + failure.code().wire());
     }
     Faults.log(LOG, "An operator request failed", thrown);
     return error(500, "the gateway failed; the server's log has the cause");

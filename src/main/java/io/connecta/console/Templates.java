@@ -9,6 +9,7 @@ import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import io.connecta.config.Settings;
 import io.connecta.config.Site;
+import io.connecta.identity.SignIn;
 import io.connecta.lifecycle.Service;
 import jakarta.inject.Inject;
 import jakarta.ws.rs.core.Response;
@@ -23,10 +24,12 @@ final class Templates {
       TemplateEngine.createPrecompiled(null, ContentType.Html, Templates.class.getClassLoader());
   private final Settings settings;
   private final Site site;
+  private final SignIn signIn;
   private final String policy;
 
   @Inject
-  Templates(Settings settings, Site site) {
+  Templates(Settings settings, Site site, SignIn signIn) {
+    this.signIn = signIn;
     this.settings = settings;
     this.site = site;
     String icon = requireNonNullElse(settings.branding().favicon().href(), "/");
@@ -62,8 +65,8 @@ final class Templates {
         base,
         absoluteLinks ? site.url("") : base,
         settings.artifacts().enabled(),
-        settings.auth().hasSingleSignOn(),
-        true);
+        signIn.hasSingleSignOn(),
+        signIn.hasPassword());
   }
 
   private Response render(

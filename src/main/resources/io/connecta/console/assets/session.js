@@ -3,20 +3,27 @@
 import { base, forgetToken, keepToken, send } from "./api.js";
 import { $, action } from "./dom.js";
 
-/** Runs `load`, which fetches and draws the page, and may resolve to the caller's name. */
+/** Runs `load`, which fetches and draws the page, and may resolve to the caller of /ui/data. */
 export async function start(load) {
   try {
-    const name = await load();
+    const caller = await load();
     const next = nextPage();
+    if (next && caller?.person === false) return offerSignIn();
     if (next) return location.replace(next);
-    $("#account span").textContent = name ?? "";
-    $("#account button").onclick = action(signOut);
-    $("#account").hidden = !name;
+    if (caller) showAccount(caller);
     $("#page").hidden = $(".top nav").hidden = false;
   } catch (error) {
-    if (error.status === 401) return offerSignIn();
-    say($("#page-error"), error.message);
+    if (error.status !== 401) return say($("#page-error"), error.message);
+    offerSignIn(forgetToken() && "That token was not accepted.");
   }
+}
+
+function showAccount({ label, kind }) {
+  const anonymous = kind === "anonymous";
+  $("#account span").textContent = label;
+  $("#account button").textContent = anonymous ? "Sign in" : "Sign out";
+  $("#account button").onclick = action(anonymous ? () => offerSignIn() : signOut);
+  $("#account").hidden = anonymous && !$("#password-form");
 }
 
 /** Where sign-in was asked for, provided that it is a page of ours. */
@@ -26,7 +33,7 @@ function nextPage() {
   return url && !url.pathname.startsWith("//") ? url : null;
 }
 
-function offerSignIn() {
+function offerSignIn(complaint) {
   const complain = (text) => say($("#sign-in [role=alert]"), text);
   const submit = (form, work) =>
     $(form)?.addEventListener("submit", action(async ({ target }) => {
@@ -34,7 +41,8 @@ function offerSignIn() {
       location.reload();
     }, complain));
 
-  if (forgetToken()) complain("That token was not accepted.");
+  forgetToken();
+  if (complaint) complain(complaint);
   const wanted = nextPage() ?? location;
   const next = wanted.pathname.slice(base.length) + wanted.search;
   $("#single-sign-on")?.setAttribute("href", `${base}/auth/sign-in?${new URLSearchParams({ next })}`);
@@ -43,6 +51,7 @@ function offerSignIn() {
     send("POST", "/auth/password", fields).catch((error) => {
       throw error.status === 401 ? new Error("That name and password do not match.") : error;
     }));
+  $("#page").hidden = $("#account").hidden = true;
   $("#sign-in").hidden = false;
   $("#sign-in :is(a, input)").focus();
 }

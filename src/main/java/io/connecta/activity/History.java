@@ -1,0 +1,95 @@
+package io.connecta.activity;
+
+import io.connecta.json.Json;
+import io.connecta.lifecycle.Product;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import java.time.Clock;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Reads the stored events of every replica. */
+@Service
+public final class History {
+  /** A summary takes time for each event that it looks at, and stops after this many. */
+  private static final long MAX_SUMMARIZED = 10_000_000;
+
+  private final BlockStore blocks;
+  private final Clock clock;
+
+  @Inject
+  History(BlockStore blocks, Clock clock) {
+    this.blocks = blocks;
+    this.clock = clock;
+  }
+
+  /** The newest events before a position. */
+  public Page page(Filter asked, Position before, int limit) {
+    Filter filter = asked.within(blocks.horizon(), before.at());
+    // One more than the limit, which shows whether there is a next page.
+    TreeMap<Position, Entry> newest = new TreeMap<>();
+    blocks.scan(
+        filter.from(),
+        filter.to(),
+        lastAt -> newest.size() <= limit || lastAt >= newest.firstKey().at(),
+        row -> {
+          Block block = row.block();
+          for (int i = block.size() - 1; i >= 0; i--) {
+            boolean tooOld = newest.size() > limit && block.at(i) < newest.firstKey().at();
+            if (tooOld || !filter.matches(block, i)) {
+              continue;
+            }
+            Position place = new Position(block.at(i), row.id(), i);
+            if (place.compareTo(before) < 0) {
+              newest.put(
+                  place, new Entry(place, block.event(i), row.serverVersion(), row.deploymentId()));
+            }
+            if (newest.size() > limit + 1) {
+              newest.pollFirstEntry();
+            }
+          }
+        });
+    List<Entry> entries = newest.descendingMap().values().stream().limit(limit).toList();
+    return new Page(entries, newest.size() > limit ? entries.get(limit - 1).position() : null);
+  }
+
+  public Summary summarize(Filter asked) {
+    Filter filter = asked.within(blocks.horizon(), clock.millis());
+    Summary summary = new Summary(filter.from(), Math.max(filter.from(), filter.to()));
+    LongAdder seen = new LongAdder();
+    blocks.scan(
+        filter.from(),
+        filter.to(),
+        lastAt -> {
+          summary.setPartial(seen.sum() >= MAX_SUMMARIZED);
+          return seen.sum() < MAX_SUMMARIZED;
+        },
+        row -> {
+          Block block = row.block();
+          seen.add(block.size());
+          for (int i = 0; i < block.size(); i++) {
+            if (filter.matches(block, i)) {
+              summary.add(block, i);
+            }
+          }
+        });
+    return summary;
+  }
+
+  /** Entries, newest first, and where the next page starts if there is one. */
+  public record Page(List<Entry> entries, @Nullable Position next) {}
+
+  /** A stored event, with what stored it. */
+  public record Entry(
+      Position position, Event event, String serverVersion, @Nullable String deploymentId) {
+    public ObjectNode toJson() {
+      ObjectNode json = Json.object().put("schemaVersion", 1).put("id", position.toString());
+      json.setAll(event.toJson());
+      json.put("serverName", Product.NAME).put("serverVersion", serverVersion);
+      return deploymentId == null ? json : json.put("deploymentId", deploymentId);
+    }
+  }
+}

@@ -1,0 +1,184 @@
+package io.connecta.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.activity.ActivityLog;
+import io.connecta.activity.Event;
+import io.connecta.activity.Filter;
+import io.connecta.activity.History;
+import io.connecta.activity.Position;
+import io.connecta.activity.Summary;
+import io.connecta.config.Settings;
+import io.connecta.connector.Caller;
+import io.connecta.identity.Directory;
+import io.connecta.json.Json;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
+import java.io.BufferedWriter;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Activity as pages, as a summary and as CSV. All three take the same filters. */
+@Service
+@Path("ui/activity")
+public class ActivityResource {
+  private static final int DEFAULT_LIMIT = 50;
+  private static final int MAX_LIMIT = 100;
+
+  /** An export holds this many events in memory at a time. */
+  private static final int EXPORT_PAGE = 10_000;
+
+  private final Audits audits;
+  private final History history;
+  private final ActivityLog log;
+  private final Directory directory;
+  private final Settings.Activity settings;
+
+  @Inject
+  ActivityResource(
+      Audits audits, History history, ActivityLog log, Directory directory, Settings settings) {
+    this.audits = audits;
+    this.history = history;
+    this.log = log;
+    this.directory = directory;
+    this.settings = settings.activity();
+  }
+
+  @GET
+  public Response events(@Context HttpServletRequest request) {
+    Filter filter = filter(request);
+    Position cursor = parameter(request, "cursor", Position::parse, "a nextCursor");
+    Integer limit = parameter(request, "limit", ActivityResource::limit, "from 1 to " + MAX_LIMIT);
+    History.Page page =
+        history.page(
+            filter,
+            requireNonNullElse(cursor, Position.END),
+            requireNonNullElse(limit, DEFAULT_LIMIT));
+    ObjectNode answer = Json.object();
+    answer.putArray("events").addAll(labelled(page));
+    return OperatorApi.json(
+        page.next() == null ? answer : answer.put("nextCursor", page.next().toString()));
+  }
+
+  @GET
+  @Path("summary")
+  public Response summary(@Context HttpServletRequest request) {
+    Summary summary = history.summarize(filter(request));
+    ObjectNode answer =
+        summary.toJson().put("lost", log.lost()).put("retentionDays", settings.retentionDays());
+    ArrayNode callers = answer.putArray("callers");
+    directory
+        .labels(summary.callers())
+        .forEach((actor, label) -> callers.add(Event.toJson(actor).put("label", label)));
+    return OperatorApi.json(answer);
+  }
+
+  @GET
+  @Path("export")
+  public Response export(@Context HttpServletRequest request) {
+    Filter filter = filter(request);
+    // Read before the answer starts, while an outage can still be told as one.
+    History.Page first = history.page(filter, Position.END, EXPORT_PAGE);
+    StreamingOutput csv =
+        out -> {
+          Writer text = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+          text.write(ActivityCsv.HEADER);
+          for (History.Page page = first; page != null; ) {
+            for (ObjectNode event : labelled(page)) {
+              text.write(ActivityCsv.line(event));
+            }
+            page = page.next() == null ? null : history.page(filter, page.next(), EXPORT_PAGE);
+          }
+          text.flush();
+        };
+    return OperatorApi.uncached(200)
+        .entity(csv)
+        .type("text/csv;charset=utf-8")
+        .header("Content-Disposition", "attachment; filename=\"activity.csv\"")
+        .build();
+  }
+
+  private List<ObjectNode> labelled(History.Page page) {
+    Map<Caller.Actor, String> labels =
+        directory.labels(
+            page.entries().stream().map(entry -> entry.event().actor()).distinct().toList());
+    List<ObjectNode> events = new ArrayList<>();
+    for (History.Entry entry : page.entries()) {
+      ObjectNode event = entry.toJson();
+      event.withObjectProperty("actor").put("label", labels.get(entry.event().actor()));
+      events.add(event);
+    }
+    return events;
+  }
+
+  private Filter filter(HttpServletRequest request) {
+    Filter.Sight sight = audits.open(request);
+    if (!settings.enabled()) {
+      throw new Refused(404, "activity is switched off");
+    }
+    return new Filter(
+        sight,
+        time(request, "from", 0),
+        time(request, "to", Long.MAX_VALUE),
+        text(request, "connector"),
+        text(request, "tool"),
+        text(request, "caller"),
+        parameter(
+            request,
+            "outcome",
+            name -> Event.Outcome.valueOf(name.toUpperCase(Locale.ROOT)),
+            "an outcome, such as error"));
+  }
+
+  private static long time(HttpServletRequest request, String name, long fallback) {
+    Long millis =
+        parameter(request, name, text -> Instant.parse(text).toEpochMilli(), "an ISO-8601 time");
+    return millis == null ? fallback : millis;
+  }
+
+  private static @Nullable Integer limit(String text) {
+    int limit = Integer.parseInt(text);
+    return limit >= 1 && limit <= MAX_LIMIT ? limit : null;
+  }
+
+  /** Null if absent. A parser refuses a value by throwing, or by giving null. */
+  private static <T> @Nullable T parameter(
+      HttpServletRequest request,
+      String name,
+      Function<String, @Nullable T> parser,
+      String expected) {
+    String text = text(request, name);
+    if (text == null) {
+      return null;
+    }
+    Refused refused = new Refused(400, name + " must be " + expected);
+    try {
+      return Optional.ofNullable(parser.apply(text)).orElseThrow(() -> refused);
+    } catch (IllegalArgumentException | DateTimeException | ArithmeticException e) {
+      throw refused;
+    }
+  }
+
+  private static @Nullable String text(HttpServletRequest request, String name) {
+    String text = request.getParameter(name);
+    return text == null || text.isEmpty() ? null : text;
+  }
+}

@@ -1,0 +1,144 @@
+package io.connecta.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.connecta.activity.ActivityLog;
+import io.connecta.activity.Event;
+import io.connecta.activity.Meters;
+import io.connecta.admission.Admission;
+import io.connecta.admission.CallLimiter;
+import io.connecta.catalog.Mount;
+import io.connecta.lifecycle.Product;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Context;
+import jakarta.ws.rs.core.Response;
+import java.util.EnumMap;
+import java.util.Map;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * This process's metrics, in Prometheus's text format. Every label value is a constant or a
+ * configured connector's id, so the series are few and none needs escaping.
+ */
+@Service
+@Path("metrics")
+public class MetricsResource {
+  /** Stands for every connector that is not configured. It cannot be one's id. */
+  private static final String UNKNOWN = "(unknown)";
+
+  private final Audits audits;
+  private final Meters meters;
+  private final ActivityLog log;
+  private final Admission admission;
+
+  @Inject
+  MetricsResource(Audits audits, Meters meters, ActivityLog log, Admission admission) {
+    this.audits = audits;
+    this.meters = meters;
+    this.log = log;
+    this.admission = admission;
+  }
+
+  @GET
+  public Response metrics(@Context HttpServletRequest request) {
+    Audits.Audit audit = audits.open(request);
+    Exposition out = new Exposition();
+    addPool(out, "requests", admission.requests().status());
+    addPool(out, "code", admission.code().status());
+    for (Mount mount : audit.view().mounts()) {
+      addCalls(out, mount.id());
+      CallLimiter limiter = mount.limiter();
+      if (limiter != null) {
+        addPool(out, "connector:" + mount.id(), limiter.status());
+      }
+    }
+    if (audit.grants().sees(UNKNOWN)) {
+      addCalls(out, UNKNOWN);
+    }
+    out.add(Family.LOST, "", log.lost());
+    out.add(Family.BUILD, "{version=\"" + Product.VERSION + "\"}", 1);
+    return OperatorApi.uncached(200)
+        .entity(out.toString().getBytes(UTF_8))
+        .type("text/plain;version=0.0.4;charset=utf-8")
+        .build();
+  }
+
+  private void addCalls(Exposition out, String connector) {
+    Meters.Meter meter = meters.of(connector);
+    String labels = "{connector=\"" + connector + "\"";
+    meter
+        .outcomes()
+        .forEach(
+            (outcome, count) ->
+                out.add(
+                    Family.CALLS,
+                    labels + ",outcome=\"" + Event.wire(outcome) + "\"}",
+                    count.sum()));
+    meter
+        .frictions()
+        .forEach(
+            (friction, count) ->
+                out.add(
+                    Family.FRICTIONS,
+                    labels + ",friction=\"" + Event.wire(friction) + "\"}",
+                    count.sum()));
+    long sent = 0;
+    for (int i = 0; i < meter.durations().size(); i++) {
+      sent += meter.durations().get(i).sum();
+      Object bound = i < Meters.BOUNDS_MS.size() ? Meters.BOUNDS_MS.get(i) / 1000.0 : "+Inf";
+      out.add(Family.DURATION, "_bucket" + labels + ",le=\"" + bound + "\"}", sent);
+    }
+    out.add(Family.DURATION, "_sum" + labels + "}", meter.totalMs().sum() / 1000.0);
+    out.add(Family.DURATION, "_count" + labels + "}", sent);
+  }
+
+  private static void addPool(Exposition out, String pool, JsonNode status) {
+    String labels = "{pool=\"" + pool + "\"}";
+    out.add(Family.ACTIVE, labels, status.path("active").asLong());
+    out.add(Family.QUEUED, labels, status.path("queued").asLong());
+    out.add(Family.ADMITTED, labels, status.at("/totals/admitted").asLong());
+    out.add(Family.REJECTED, labels, status.at("/totals/rejected").asLong());
+    out.add(Family.WAITED, labels, status.at("/queueWaitMs/total").asLong() / 1000.0);
+  }
+
+  private enum Family {
+    CALLS("calls_total", "counter", "Attempted calls."),
+    FRICTIONS("frictions_total", "counter", "Calls that cost an agent another step."),
+    DURATION("call_duration_seconds", "histogram", "Durations of the calls that were sent."),
+    ACTIVE("admission_active", "gauge", "Work that holds a permit."),
+    QUEUED("admission_queued", "gauge", "Work that waits for a permit."),
+    ADMITTED("admission_admitted_total", "counter", "Permits given."),
+    REJECTED("admission_rejected_total", "counter", "Permits refused."),
+    WAITED("admission_wait_seconds_total", "counter", "Time spent waiting for permits."),
+    LOST("activity_lost_total", "counter", "Activity events that could not be stored."),
+    BUILD("build_info", "gauge", "The gateway's version.");
+
+    final String metric;
+    final String preamble;
+
+    Family(String name, String type, String help) {
+      metric = Product.NAME + "_" + name;
+      preamble = "# HELP " + metric + " " + help + "\n# TYPE " + metric + " " + type + "\n";
+    }
+  }
+
+  /** The format wants the samples of a family together. */
+  private static final class Exposition {
+    private final Map<Family, StringBuilder> families = new EnumMap<>(Family.class);
+
+    void add(Family family, String series, Number value) {
+      families
+          .computeIfAbsent(family, key -> new StringBuilder(key.preamble))
+          .append(family.metric + series + " " + value + "\n");
+    }
+
+    @Override
+    public String toString() {
+      return String.join("", families.values());
+    }
+  }
+}

@@ -1,0 +1,23 @@
+@param io.connecta.console.Shell shell
+@template.page(shell = shell, title = "Connections", name = "connections", content = @`
+  <div class="heading">
+    <h1>Connections</h1>
+    <p>What your agents can reach, and whether it works.</p>
+  </div>
+  <div class="columns">
+    <div class="stack">
+      <dl id="figures" class="card figures"></dl>
+      <input id="search" type="search" aria-label="Search connectors and tools" placeholder="Search connectors and tools">
+      <section id="ailing" class="card list" hidden><header><h2>Needs attention</h2></header><div></div></section>
+      <section id="working" class="card list" hidden><header><h2>Connectors</h2></header><div></div></section>
+      <div id="nothing" class="card" hidden></div>
+    </div>
+    <section class="card padded stack">
+      <div class="heading">
+        <h2>Connect a client</h2>
+        <p>One endpoint serves every connector.</p>
+      </div>
+      <div id="setup"></div>
+    </section>
+  </div>
+`)

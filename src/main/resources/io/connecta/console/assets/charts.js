@@ -1,0 +1,54 @@
+// Charts over the buckets of an activity summary. The marks stretch; the labels are plain text.
+
+import { el } from "./dom.js";
+import { count, duration, MINUTE, number, when } from "./widgets.js";
+
+const HEIGHT = 100;
+
+export function callsChart(buckets) {
+  const top = ceiling(buckets.map(({ calls }) => calls));
+  const bar = (kind, x, value) => {
+    const height = Math.max(1, (value / top) * HEIGHT);
+    return value ? svg("rect", { class: kind, x: x + 0.12, width: 0.76, y: HEIGHT - height, height }) : [];
+  };
+  return chart("Calls", { main: "Calls", failed: "Errors" }, buckets, top, number,
+    buckets.flatMap(({ calls, errors }, x) => [bar("main", x, calls), bar("failed", x, errors)].flat()),
+    ({ calls, errors }) => `${count(calls, "call")}, ${count(errors, "error")}`);
+}
+
+export function latencyChart(buckets) {
+  const top = ceiling(buckets.map(({ p95Ms = 0 }) => p95Ms));
+  // A line breaks where there were no calls; "h0" leaves a dot for a bucket that stands alone.
+  const line = (kind, key) => svg("path", { class: kind, d: buckets.map((bucket, x) =>
+    key in bucket ? `${key in (buckets[x - 1] ?? {}) ? "L" : "M"}${x + 0.5} ${HEIGHT - (bucket[key] / top) * HEIGHT}h0` : "").join("") });
+  return chart("Latency", { main: "Median", tail: "95th percentile" }, buckets, top, duration,
+    [line("tail", "p95Ms"), line("main", "p50Ms")],
+    ({ p50Ms, p95Ms }) => `median ${duration(p50Ms)}, 95th percentile ${duration(p95Ms)}`);
+}
+
+function chart(title, legend, buckets, top, format, marks, describe) {
+  const hints = buckets.map((bucket, x) =>
+    svg("rect", { class: "hint", x, width: 1, height: HEIGHT }, svg("title", {}, `${when(bucket.at, MINUTE)}: ${describe(bucket)}`)));
+  const drawing = { viewBox: `0 0 ${buckets.length} ${HEIGHT}`, preserveAspectRatio: "none", role: "img", "aria-label": `${title} over time` };
+  return el("section.card.padded.stack",
+    el("div.row.apart", el("h2", title),
+      el("div.legend", Object.entries(legend).map(([kind, label]) => el(`span.${kind}`, label)))),
+    el("div.chart",
+      el("div.y", [format(top), format(top / 2), "0"].map((label) => el("span", label))),
+      svg("svg", drawing, ...marks, ...hints),
+      el("div.x", [buckets[0], buckets.at(-1)].map(({ at }) => el("span", when(at, MINUTE))))));
+}
+
+/** A round number that the values stay under, and whose half is whole. */
+function ceiling(values) {
+  const most = Math.max(2, ...values);
+  const unit = 10 ** Math.floor(Math.log10(most));
+  return [1, 2, 3, 4, 6, 8, 10].map((step) => step * unit).find((top) => top >= most && top % 2 === 0);
+}
+
+function svg(tag, attributes, ...children) {
+  const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
+  node.append(...children);
+  return node;
+}

@@ -1,0 +1,61 @@
+// The Connections page.
+
+import { base, get } from "./api.js";
+import { clientSetup } from "./clients.js";
+import { ConnectorRow } from "./connector.js";
+import { $, el, empty, fill } from "./dom.js";
+import { checkAll } from "./health.js";
+import { start } from "./session.js";
+import { copyable, figure, number } from "./widgets.js";
+
+const rows = new Map();
+
+start(async () => {
+  const data = await get("/ui/data");
+  showSetup(data);
+  const alone = data.connectors.length === 1;
+  data.connectors.forEach((connector) => rows.set(connector.id, new ConnectorRow(connector, alone, arrange)));
+  $("#search").hidden = !rows.size;
+  $("#search").oninput = ({ target }) => {
+    rows.forEach((row) => row.search(target.value));
+    arrange();
+  };
+  arrange();
+  checkAll(data.connectors, (state) => rows.get(state.id).update(state));
+  return data.caller;
+});
+
+/** Counts, and puts what is broken first. */
+function arrange() {
+  const all = [...rows.values()];
+  const ailing = all.filter(({ state }) => state.problem);
+  fill($("#figures"),
+    figure("Ready", `${all.filter(({ state }) => state.status === "ok").length} of ${all.length}`),
+    figure("Need attention", ailing.length, ailing.length),
+    figure("Tools", number(all.reduce((sum, { state }) => sum + (state.toolCount ?? 0), 0))));
+  place($("#ailing"), ailing);
+  place($("#working"), all.filter(({ state }) => !state.problem));
+  $("#nothing").hidden = all.some(({ node }) => !node.hidden);
+  fill($("#nothing"), all.length
+    ? empty("Nothing matches", "No connector or tool has these words in its name or description.")
+    : empty("No connectors", "Add one under connectors in connecta.yaml and restart, or ask for access to those that exist."));
+}
+
+/** Leaves alone the rows that are in their place, since a row that moves loses the focus. */
+function place(section, members) {
+  const list = section.lastElementChild;
+  members.forEach(({ node }, i) => node.parentNode === list || (i ? members[i - 1].node.after(node) : list.prepend(node)));
+  section.hidden = members.every(({ node }) => node.hidden);
+}
+
+function showSetup({ mcpUrl, features }) {
+  const needsToken = !features.anonymous && !features.oauth;
+  const source = features.accessTokens
+    ? ["one from ", el("a", { href: `${base}/tokens` }, "Tokens"), ", or "]
+    : [];
+  fill($("#setup"), el("div.stack",
+    copyable(mcpUrl, "endpoint"),
+    clientSetup(mcpUrl, needsToken ? "YOUR_TOKEN" : undefined),
+    needsToken && el("p.muted.small", "For YOUR_TOKEN, use ", source, "a token under auth.bearer in connecta.yaml."),
+    features.oauth && el("p.muted.small", "The client will ask you to sign in.")));
+}

@@ -1,0 +1,64 @@
+// Pieces that several operator pages show.
+
+import { $, action, button, el, fill, toast } from "./dom.js";
+
+export const number = (value) => value.toLocaleString("en");
+
+export const count = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+export function duration(ms) {
+  if (ms === undefined) return "–";
+  if (ms < 1) return "<1 ms";
+  return ms < 1000 ? `${ms} ms` : `${number(Math.round(ms / 100) / 10)} s`;
+}
+
+export const DAY = { year: "numeric", month: "short", day: "numeric" };
+export const MINUTE = { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+
+export const when = (iso, format) => new Date(iso).toLocaleString(undefined, format);
+
+export const time = (iso, format) => el("time", { datetime: iso, title: iso }, when(iso, format));
+
+export const badge = (text, tone) => el(tone ? `span.badge.dot.${tone}` : "span.badge", text);
+
+export const figure = (label, value, alarming) =>
+  el("div", el("dt", label), el(alarming ? "dd.danger" : "dd", value));
+
+export const table = (label, headings, rows) =>
+  el("div.scroll", { tabindex: 0, role: "region", "aria-label": label },
+    el("table", el("thead", el("tr", headings.map((heading) => el("th", heading)))), el("tbody", rows)));
+
+/** Text with a button that copies it. Without HTTPS there is no clipboard, so it is selected. */
+export function copyable(text, what) {
+  const shown = el("pre", text);
+  const copy = button(".quiet", "Copy", async () => {
+    getSelection().selectAllChildren(shown);
+    await navigator.clipboard?.writeText(text);
+    toast(navigator.clipboard ? `Copied the ${what}.` : `The ${what} is selected, ready to copy.`);
+  });
+  copy.ariaLabel = `Copy the ${what}`;
+  return el("div.copyable", shown, copy);
+}
+
+export const field = (label, attributes, help) =>
+  el("label.field", label, el("input", { required: true, autocomplete: "off", ...attributes }),
+    help && el("span.muted.small", help));
+
+/** A modal form. It closes once `submit`, which gets its fields, has succeeded. */
+export function ask({ title, content, verb, submit, danger, others = [] }) {
+  const problem = el("p.notice.bad", { role: "alert", hidden: true });
+  const onsubmit = action(
+    async ({ target }) => {
+      await submit(Object.fromEntries(new FormData(target)));
+      dialog.close();
+    },
+    (text) => (fill(problem, text).hidden = false));
+  const dialog = el("dialog.card", { "aria-label": title, onclose: () => dialog.remove() },
+    el("form.stack", { onsubmit }, el("h2", title), content, problem,
+      el("div.row",
+        button(".quiet", submit ? "Cancel" : "Done", () => dialog.close()),
+        others,
+        submit && el(danger ? "button.danger" : "button.primary", verb))));
+  $("main").append(dialog);
+  dialog.showModal();
+}
