@@ -1,6 +1,8 @@
 package io.connecta.app;
 
+import io.connecta.config.AuthSettings;
 import io.connecta.config.BadConfiguration;
+import io.connecta.config.Settings;
 import io.connecta.connector.Failure;
 import io.connecta.lifecycle.Chore;
 import io.connecta.lifecycle.Faults;
@@ -56,6 +58,10 @@ public final class Gateway implements ServletContextListener {
       war.addFilter("routes", beans.select(Routes.class).get())
           .addMappingForUrlPatterns(null, false, "/*");
       war.addServlet("mcp", beans.select(McpServlet.class).get()).addMapping("/mcp", "/mcp/*");
+      AuthSettings.Container container = beans.select(Settings.class).get().auth().container();
+      if (container != null) {
+        war.declareRoles(container.roles().toArray(String[]::new));
+      }
       schedule(
           beans.select(Chore.class), beans.select(ManagedScheduledExecutorService.class).get());
       handOver("drain", (Runnable) this::drain);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.connecta.config.AddressRange;
 import io.connecta.config.Settings;
 import io.connecta.config.Site;
+import io.connecta.identity.Doors;
 import io.connecta.json.Json;
 import io.connecta.lifecycle.Service;
 import jakarta.inject.Inject;
@@ -33,12 +34,14 @@ final class Routes implements Filter {
       Pattern.compile("/artifacts(/.*)?|/auth/.*|/assets/.*|/favicon\\.svg");
 
   private final Site site;
+  private final Doors doors;
   private final Cors cors;
   private final List<AddressRange> trustedProxies;
   private final @Nullable String artifactOrigin;
 
   @Inject
-  Routes(Site site, Settings settings) {
+  Routes(Site site, Doors doors, Settings settings) {
+    this.doors = doors;
     this.site = site;
     this.cors = new Cors(site, settings.allowedOrigins());
     this.trustedProxies = requireNonNullElse(settings.trustedProxies(), PRIVATE);
@@ -67,7 +70,7 @@ final class Routes implements Filter {
   private boolean answered(HttpServletRequest request, HttpServletResponse response, boolean secure)
       throws IOException {
     String path = request.getServletPath() + requireNonNullElse(request.getPathInfo(), "");
-    if (isArtifactHost(request)) {
+    if (doors.isForArtifacts(request)) {
       return ARTIFACT_HOST_PATHS.matcher(path).matches()
           ? !secure && redirect(request, response, artifactOrigin + request.getContextPath())
           : refuse(response, 404, "not found");
@@ -91,12 +94,6 @@ final class Routes implements Filter {
     return artifactOrigin != null
         && (path.equals("/artifacts") || path.startsWith("/artifacts/"))
         && redirect(request, response, artifactOrigin + request.getContextPath());
-  }
-
-  private boolean isArtifactHost(HttpServletRequest request) {
-    URI asked =
-        artifactOrigin == null ? null : Site.parseOrigin("https://" + request.getHeader("Host"));
-    return asked != null && Site.originOf(asked).equals(artifactOrigin);
   }
 
   /** A chain of proxies lists its schemes with the browser's first. */

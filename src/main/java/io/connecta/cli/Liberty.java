@@ -6,6 +6,7 @@ import io.connecta.app.Gateway;
 import io.connecta.lifecycle.Product;
 import java.io.File;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -17,6 +18,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.logging.ConsoleHandler;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
 
 /**
  * Open Liberty inside this JVM, so that however the process ends, no server is left behind. Its
@@ -25,6 +31,8 @@ import java.util.concurrent.Future;
 final class Liberty {
   private static final String API = "com.ibm.wsspi.kernel.embeddable.";
   private static final String NAME = "server";
+
+  private static final Logger OURS = Logger.getLogger("io.connecta");
 
   private final Map<String, Object> handover = new ConcurrentHashMap<>();
   private final CountDownLatch asked = new CountDownLatch(1);
@@ -59,6 +67,7 @@ final class Liberty {
     properties.put("command.port", "-1");
     properties.put("com.ibm.ws.logging.log.directory", data.resolve("logs").toString());
     properties.put("com.ibm.ws.logging.console.log.level", "OFF");
+    OURS.addHandler(warningsTo(System.err));
     liberty.run("start", new Class<?>[] {Map.class, String[].class}, properties, new String[0]);
     if (!liberty.handover.containsKey("drain")) {
       throw new Refusal(
@@ -87,6 +96,20 @@ final class Liberty {
     } catch (InterruptedException | ExecutionException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /**
+   * The gateway's own warnings also show in the terminal, a line each. The log has all the rest.
+   */
+  private static Handler warningsTo(PrintStream terminal) {
+    return new ConsoleHandler() {
+      @Override
+      public synchronized void publish(LogRecord record) {
+        if (record.getLevel().intValue() >= Level.WARNING.intValue()) {
+          terminal.println("Warning: " + record.getMessage().lines().findFirst().orElse(""));
+        }
+      }
+    };
   }
 
   /** Liberty keeps what it has resolved for as long as its configuration's date stays. */

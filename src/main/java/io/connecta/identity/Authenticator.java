@@ -70,14 +70,6 @@ public final class Authenticator {
     }
   }
 
-  public @Nullable Caller forMcp(HttpServletRequest request) {
-    return anonymous ? Roster.ANONYMOUS : byToken(request);
-  }
-
-  public String challenge(@Nullable String pool) {
-    return resource.challenge(pool);
-  }
-
   /**
    * The caller of an operator page's request, by bearer credential or browser session, or null.
    *

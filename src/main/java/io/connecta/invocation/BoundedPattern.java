@@ -2,7 +2,7 @@ package io.connecta.invocation;
 
 import com.networknt.schema.regex.RegularExpression;
 import com.networknt.schema.regex.RegularExpressions;
-import io.connecta.connector.Failure;
+import java.util.concurrent.CancellationException;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -16,7 +16,7 @@ record BoundedPattern(Pattern pattern) implements RegularExpression {
   /** Inside a class, JavaScript reads {@code [} and {@code &&} as themselves; Java does not. */
   private static final Pattern READ_DIFFERENTLY = Pattern.compile("\\[[^\\]\\[&]*+(\\[|&&)");
 
-  private static final ThreadLocal<long[]> READS_LEFT = ThreadLocal.withInitial(() -> new long[1]);
+  private static final ThreadLocal<Meter> METER = ThreadLocal.withInitial(Meter::new);
 
   static BoundedPattern compile(String source) {
     return new BoundedPattern(
@@ -35,31 +35,43 @@ record BoundedPattern(Pattern pattern) implements RegularExpression {
   }
 
   static void startCall() {
-    READS_LEFT.get()[0] = BASE_READS;
+    METER.set(new Meter());
+  }
+
+  /** Refuses the call if a match ran out of budget. The validator would log a throw from within. */
+  static void endCall() {
+    if (METER.get().readsLeft < 0) {
+      throw Issues.tooCostly(
+          "pattern", "text that its pattern can judge without endless backtracking");
+    }
   }
 
   @Override
   public boolean matches(String value) {
-    long[] left = READS_LEFT.get();
-    left[0] += READS_PER_CHARACTER * value.length();
-    return pattern.matcher(new Metered(value, left)).find();
+    Meter meter = METER.get();
+    if (meter.readsLeft < 0) {
+      return false;
+    }
+    meter.readsLeft += READS_PER_CHARACTER * value.length();
+    meter.text = value;
+    try {
+      return pattern.matcher(meter).find();
+    } catch (CancellationException spent) {
+      return false;
+    } finally {
+      meter.text = "";
+    }
   }
 
-  private final class Metered implements CharSequence {
-    private final String text;
-    private final long[] left;
-
-    Metered(String text, long[] left) {
-      this.text = text;
-      this.left = left;
-    }
+  /** The text being matched, which counts how often it is read. */
+  private static final class Meter implements CharSequence {
+    private long readsLeft = BASE_READS;
+    private String text = "";
 
     @Override
     public char charAt(int index) {
-      if (--left[0] < 0) {
-        throw Issues.tooCostly(
-            "pattern",
-            Failure.quote("text that matches " + pattern + " without endless backtracking"));
+      if (--readsLeft < 0) {
+        throw new CancellationException();
       }
       return text.charAt(index);
     }

@@ -82,6 +82,7 @@ public final class Validator {
     } catch (SchemaException | StackOverflowError beyondUs) {
       return;
     }
+    BoundedPattern.endCall();
     if (!run.getErrors().isEmpty()) {
       throw Issues.failure(run.getErrors());
     }

@@ -122,10 +122,8 @@ public final class McpServlet extends HttpServlet {
         path == null || path.length() < 2
             ? null
             : path.substring(1, path.length() - (path.endsWith("/") ? 1 : 0));
-    Caller caller = authenticator.forMcp(request);
+    Caller caller = authenticator.admit(request, response, pool);
     if (caller == null) {
-      response.setHeader("WWW-Authenticate", authenticator.challenge(pool));
-      send(response, 401, Json.object().put("error", "unauthorized"));
       return null;
     }
     String query = request.getQueryString();

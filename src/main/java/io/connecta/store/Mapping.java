@@ -12,6 +12,8 @@ import java.util.Map;
 import javax.sql.DataSource;
 import org.eclipse.persistence.internal.jpa.deployment.SEPersistenceUnitInfo;
 import org.eclipse.persistence.jpa.PersistenceProvider;
+import org.eclipse.persistence.sessions.Session;
+import org.eclipse.persistence.sessions.SessionCustomizer;
 
 /** Maps the entities onto the tables. */
 final class Mapping {
@@ -41,6 +43,13 @@ final class Mapping {
         embedded ? "org.eclipse.persistence.platform.database.H2Platform" : "PostgreSQL");
     properties.put("eclipselink.logging.level", "OFF"); // it would log bound values
     properties.put("eclipselink.classloader", Mapping.class.getClassLoader());
+    properties.put("eclipselink.session.customizer", (SessionCustomizer) Mapping::neverRetry);
     return new PersistenceProvider().createContainerEntityManagerFactory(unit, properties);
+  }
+
+  /** By default a failed query is tried three times, five seconds apart, while its caller waits. */
+  private static void neverRetry(Session session) {
+    session.getLogin().setConnectionHealthValidatedOnError(false);
+    session.getLogin().setQueryRetryAttemptCount(0);
   }
 }

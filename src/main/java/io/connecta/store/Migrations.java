@@ -17,7 +17,7 @@ record Migrations(List<String> scripts) implements ResourceProvider {
     Flyway.configure(Migrations.class.getClassLoader())
         .dataSource(source)
         .resourceProvider(this)
-        .skipDefaultCallbacks(true)
+        .callbackLocations(new String[0])
         .javaMigrationClassProvider(List::of)
         .load()
         .migrate();
