@@ -1,5 +1,7 @@
 package io.connecta.program;
 
+import io.connecta.connector.Failure;
+import io.connecta.json.Json;
 import java.util.List;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -9,4 +11,32 @@ import tools.jackson.databind.node.ObjectNode;
  * @param body the structured content; it has an {@code error} member if the run failed
  * @param emitted the content blocks that follow the body's text
  */
-public record Answer(ObjectNode body, List<ObjectNode> emitted) {}
+public record Answer(ObjectNode body, List<ObjectNode> emitted) {
+  static Answer of(ObjectNode body) {
+    return new Answer(body, List.of());
+  }
+
+  /** A run's failure, with what it had written and, if it cannot go on, how to start afresh. */
+  static Answer failed(Failure failure, Writes writes) {
+    ObjectNode error = failure.toJson();
+    switch (failure.code()) {
+      case EXECUTION_DIVERGED, EXECUTION_INTERRUPTED, EXECUTION_EXPIRED, JOURNAL_TOO_LARGE ->
+          error.set("nextAction", startAfresh(writes.any()));
+      default -> {}
+    }
+    if (writes.any()) {
+      error.set("writes", writes.toJson());
+    }
+    return of(Json.object().set("error", error));
+  }
+
+  static ObjectNode startAfresh(boolean mayHaveWritten) {
+    return Json.object()
+        .put("tool", "execute_code")
+        .put(
+            "purpose",
+            mayHaveWritten
+                ? "Check with reads which earlier writes landed, then run a program for the rest."
+                : "Run a new program. This one wrote nothing.");
+  }
+}

@@ -1,0 +1,213 @@
+package io.connecta.program;
+
+import static java.util.Objects.requireNonNull;
+
+import io.connecta.catalog.CatalogTool;
+import io.connecta.catalog.Mount;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.json.Json;
+import io.connecta.json.Text;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Decides which of a run's writes are sent, and counts them.
+ *
+ * <p>Each call is on a thread of its own; this object's lock guards all the state. A write first
+ * waits until every earlier call has left, so writes are decided and sent in the program's order.
+ * Once the gate has halted the run, or been shut, nothing more is sent.
+ */
+final class Gate {
+  /** The most that a person can be asked to read and approve. */
+  private static final int MAX_PENDING_BYTES = 16 << 10;
+
+  private final int maxWrites;
+  private final Set<String> approvedTools;
+  private final @Nullable Pending approved;
+  private final Marks marks;
+  private final List<Call> calls = new ArrayList<>();
+  private final Set<Call> through = new HashSet<>();
+  private int passed;
+  private Writes writes;
+  private boolean usedPersonal;
+  private int lastOwed;
+  private boolean settled;
+  private boolean shut;
+  private @Nullable Ending halt;
+
+  Gate(int maxWrites, Standing standing, @Nullable Pending approved, Marks marks) {
+    this.maxWrites = maxWrites;
+    this.approvedTools = standing.approvedTools();
+    this.passed = standing.passed();
+    this.writes = standing.writes();
+    this.usedPersonal = standing.usedPersonal();
+    this.approved = approved;
+    this.lastOwed = approved == null ? -1 : approved.number();
+    this.marks = marks;
+  }
+
+  synchronized void issued(Call call) {
+    calls.removeIf(earlier -> earlier.left.isDone());
+    calls.add(call);
+  }
+
+  synchronized void uses(Mount mount) {
+    usedPersonal |= mount.settings().isPersonal();
+  }
+
+  /** Returns if the write may be sent. */
+  void pass(Call call, CatalogTool tool, ObjectNode args) {
+    earlierThan(call).forEach(earlier -> call.deadline.await(earlier.left));
+    decide(call, tool, args);
+  }
+
+  /** The last step before a write leaves. It is marked first, so that a crash cannot hide it. */
+  void send(Call call) {
+    checkOpen();
+    try {
+      marks.sending(call.deadline);
+    } catch (Failure unmarked) {
+      halt(new Ending.Failed(unmarked));
+      throw unmarked;
+    }
+    synchronized (this) {
+      checkOpen();
+      writes = writes.plus(Writes.SENDING);
+      lastOwed = Math.max(lastOwed, call.number());
+    }
+  }
+
+  /** An unknown outcome outranks whatever else has halted the run. */
+  void answered(Writes outcome, @Nullable Failure failure) {
+    synchronized (this) {
+      writes = writes.plus(outcome);
+      if (failure != null && outcome.equals(Writes.UNKNOWN)) {
+        halt = new Ending.Failed(failure);
+      }
+    }
+    marks.answered(outcome);
+  }
+
+  /** Ends the run whatever the program catches. The first reason stands. */
+  synchronized void halt(Ending reason) {
+    halt = halt == null ? reason : halt;
+  }
+
+  synchronized @Nullable Ending halted() {
+    return halt;
+  }
+
+  /** The program has settled: only a write that a person approved may still pass. */
+  synchronized void settle() {
+    settled = true;
+  }
+
+  /** Whether the run's end has to wait for this call. */
+  synchronized boolean awaits(Call call) {
+    return through.contains(call) || (halt == null && isApproved(call));
+  }
+
+  /** The number of the last write that a replay has to repeat, or -1. */
+  synchronized int lastOwed() {
+    return lastOwed;
+  }
+
+  /** Nothing is sent after this, so the count that it gives is the last word. */
+  synchronized Standing shut() {
+    shut = true;
+    return new Standing(passed, writes, approvedTools, usedPersonal);
+  }
+
+  private synchronized List<Call> earlierThan(Call call) {
+    return calls.stream().filter(other -> other.number() < call.number()).toList();
+  }
+
+  private synchronized void decide(Call call, CatalogTool tool, ObjectNode args) {
+    checkOpen();
+    if (settled && !isApproved(call)) {
+      throw tooLate();
+    }
+    if (passed >= maxWrites) {
+      throw new Failure(
+          ErrorCode.BUDGET_EXCEEDED, "A run may make " + maxWrites + " writes, and this one has.");
+    }
+    if (isExempt(tool)
+        || approvedTools.contains(tool.address())
+        || (isApproved(call) && requireNonNull(approved).is(tool.address(), args))) {
+      passed++;
+      through.add(call);
+      return;
+    }
+    // A JavaScript host could drop such a key, and show a person other than what is sent.
+    if (args.findValue("__proto__") != null) {
+      throw new Failure(
+          ErrorCode.INVALID_ARGS, "A write that needs approval cannot have a key named __proto__.");
+    }
+    String json = Json.text(args);
+    if (Text.byteLength(json) > MAX_PENDING_BYTES) {
+      Failure tooLarge = tooLarge(tool);
+      halt = new Ending.Failed(tooLarge);
+      throw tooLarge;
+    }
+    halt = new Ending.Paused(new Pending(call.number(), tool.address(), json));
+    throw new Failure(ErrorCode.EXECUTION_PAUSED, "The write awaits approval.");
+  }
+
+  private boolean isApproved(Call call) {
+    return approved != null && approved.number() == call.number();
+  }
+
+  /** Pages are shared, so personal data reaches one only if a person says so. */
+  private boolean isExempt(CatalogTool tool) {
+    boolean asks =
+        HostCalls.isArtifacts(tool) && (usedPersonal || tool.name().equals("set_refresh"));
+    return !asks && tool.mount().isExempt(tool.name());
+  }
+
+  private synchronized void checkOpen() {
+    if (halt instanceof Ending.Paused) {
+      throw new Deferred();
+    }
+    if (halt != null || shut) {
+      throw tooLate();
+    }
+  }
+
+  private static Failure tooLate() {
+    return new Failure(ErrorCode.CANCELLED, "The run ended before this write was sent.");
+  }
+
+  private static Failure tooLarge(CatalogTool tool) {
+    ObjectNode action = Json.object().put("tool", "call_destructive_tool");
+    action.putObject("arguments").put("address", tool.address());
+    return new Failure(
+            ErrorCode.PENDING_WRITE_TOO_LARGE,
+            "A write that pauses may have " + MAX_PENDING_BYTES + " bytes of arguments.")
+        .with("nextAction", action.put("purpose", "Send this write directly; it was not sent."));
+  }
+
+  /** Where writes are recorded ahead of time. A run that has never paused has no such place. */
+  interface Marks {
+    Marks NONE = new Marks() {};
+
+    /** Throws if the write must not be sent. */
+    default void sending(Deadline deadline) {}
+
+    default void answered(Writes outcome) {}
+  }
+
+  /** A write behind the one that paused. It leaves no trace, and is made after the resume. */
+  static final class Deferred extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Deferred() {
+      super(null, null, false, false);
+    }
+  }
+}

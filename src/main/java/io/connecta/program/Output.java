@@ -1,0 +1,101 @@
+package io.connecta.program;
+
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.json.Json;
+import io.connecta.sandbox.worker.Chars;
+import io.connecta.sandbox.worker.Frame;
+import io.connecta.sandbox.worker.Limits;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** What a program has logged and emitted, and the answer that these go into. */
+final class Output {
+  /** The longest result that is answered whole, as JSON. */
+  static final int RESULT_CHARS = 24_000;
+
+  private static final String LOGS_CUT = "\n[logs truncated]";
+
+  private final List<String> lines = new ArrayList<>();
+  private final List<ObjectNode> blocks = new ArrayList<>();
+  private long emittedBytes;
+
+  void log(Frame line) {
+    lines.add(line.text());
+  }
+
+  void emit(Frame block) {
+    blocks.add((ObjectNode) Json.parse(block.body()));
+    emittedBytes += block.body().length;
+  }
+
+  /** The value that a {@code RETURNED} frame holds, or a preview of one that was cut. */
+  static Ending returned(Frame frame, int maxChars) {
+    if (frame.number() == 0) {
+      return new Ending.Returned(null);
+    }
+    if (frame.number() > maxChars) {
+      return maxChars == RESULT_CHARS
+          ? new Ending.Returned(preview(frame.text(), frame.number()))
+          : Ending.failed(ErrorCode.RESULT_TOO_LARGE, "The program's result is too large.");
+    }
+    try {
+      return new Ending.Returned(Json.parse(frame.body()));
+    } catch (JacksonException e) {
+      return Ending.failed(
+          ErrorCode.EXECUTOR_FAILED, "The result is nested too deep, or has too long a number.");
+    }
+  }
+
+  Answer succeeded(@Nullable JsonNode result) {
+    ObjectNode body = Json.object();
+    if (result != null) {
+      body.set("result", result);
+    }
+    if (!blocks.isEmpty()) {
+      body.put("emitted", blocks.size());
+    }
+    return new Answer(withLogs(body), blocks);
+  }
+
+  Answer failed(Failure failure, Writes writes) {
+    ObjectNode body = withLogs(Answer.failed(failure, writes).body());
+    return Answer.of(blocks.isEmpty() ? body : body.put("emittedDiscarded", blocks.size()));
+  }
+
+  void report(ObjectNode diagnostics) {
+    if (!blocks.isEmpty()) {
+      diagnostics.putObject("emitted").put("count", blocks.size()).put("bytes", emittedBytes);
+    }
+  }
+
+  private ObjectNode withLogs(ObjectNode body) {
+    String logs = String.join("\n", lines);
+    if (logs.length() > Limits.TEXT_CHARS) {
+      logs = Chars.cut(logs, Limits.TEXT_CHARS - LOGS_CUT.length()) + LOGS_CUT;
+    }
+    return logs.isEmpty() ? body : body.put("logs", logs);
+  }
+
+  /** JSON grows when it is quoted, so the preview is shortened until the whole notice fits. */
+  private static ObjectNode preview(String json, int totalChars) {
+    ObjectNode notice =
+        Json.object()
+            .put("truncated", true)
+            .put("preview", json)
+            .put("totalChars", totalChars)
+            .put(
+                "hint",
+                "Return less: count, filter or slice in the program. Do not repeat writes.");
+    String preview = json;
+    for (int size; (size = Json.text(notice).length()) > RESULT_CHARS; ) {
+      preview = Chars.cut(preview, preview.length() * RESULT_CHARS / size - 1);
+      notice.put("preview", preview);
+    }
+    return notice;
+  }
+}

@@ -1,0 +1,304 @@
+package io.connecta.program;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.connecta.activity.Event;
+import io.connecta.catalog.Scope;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.json.Json;
+import io.connecta.lifecycle.Faults;
+import io.connecta.sandbox.Sandbox;
+import io.connecta.sandbox.worker.Frame;
+import io.connecta.sandbox.worker.Frame.Kind;
+import io.connecta.sandbox.worker.Limits;
+import io.connecta.sandbox.worker.Pipe;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Plays a journal in a sandbox, and makes the calls that it has no answer for.
+ *
+ * <p>All of it happens on the requesting thread: a worker's frames and finished calls arrive as
+ * events. Every answer goes into the journal and from there to the sandbox, so a first playing and
+ * a replay are the same thing, and a replay joins the calls that are still in flight.
+ */
+final class Run {
+  /** How long a call may take to give up once its deadline has ended. */
+  private static final long GIVING_UP_MS = 1_500;
+
+  /** Workers may be lost to other runs; a run that loses this many is not tried again. */
+  private static final int MAX_PLAYINGS = 8;
+
+  private final Runner runner;
+  private final Scope scope;
+  private final Event.Source source;
+  private final Journal journal;
+  private final Gate gate;
+  private final Diagnostics diagnostics;
+  private final Deadline request;
+  private final Deadline deadline;
+  private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>();
+  private final Map<Integer, Call> inFlight = new HashMap<>();
+  private long millisLeft;
+
+  // These start afresh with each playing.
+  private Output output = new Output();
+  private int issued;
+  private int delivered;
+  private @Nullable Frame last;
+
+  Run(
+      Runner runner,
+      Scope scope,
+      Event.Source source,
+      Journal journal,
+      Gate gate,
+      Diagnostics diagnostics,
+      Deadline request) {
+    this.runner = runner;
+    this.scope = scope;
+    this.source = source;
+    this.journal = journal;
+    this.gate = gate;
+    this.diagnostics = diagnostics;
+    this.request = request;
+    this.deadline = request.within(runner.settings.watchdogMs());
+    this.millisLeft = runner.settings.timeoutMs();
+  }
+
+  /** Returns when the run has stopped and no write of it can leave any more. */
+  Result play() {
+    Ending ending;
+    try {
+      ending = playToTheEnd();
+      finishCalls();
+    } catch (Failure failure) {
+      ending = deadline.hasEnded() ? abandoned() : new Ending.Aborted(failure);
+    } catch (RuntimeException e) {
+      Faults.log(Logger.getLogger(Run.class.getName()), "A run failed", e);
+      ending = new Ending.Aborted(new Failure(ErrorCode.EXECUTOR_FAILED, "The sandbox failed."));
+    }
+    Standing standing = gate.shut();
+    inFlight.values().forEach(call -> call.deadline.cancel());
+    return new Result(outranked(ending, standing.writes()), standing, output);
+  }
+
+  private Ending outranked(Ending ending, Writes writes) {
+    Ending halt = requireNonNullElse(gate.halted(), ending);
+    if (writes.inDoubt()) {
+      return halt instanceof Ending.Failed known
+              && known.failure().code() == ErrorCode.WRITE_OUTCOME_UNKNOWN
+          ? halt
+          : new Ending.Failed(Writes.outcomeUnknown());
+    }
+    if (ending instanceof Ending.Aborted) {
+      return ending;
+    }
+    // The journal would hold the cancellation of calls, which a program must never see.
+    return halt instanceof Ending.Paused && deadline.hasEnded() ? abandoned() : halt;
+  }
+
+  private Ending playToTheEnd() {
+    int suspicion = 0;
+    for (int playings = 1; ; playings++) {
+      boolean alone = suspicion >= Limits.SUSPECT;
+      Frame frame;
+      try {
+        frame = playOnce(alone);
+      } catch (Failure noSandbox) {
+        return halt(deadline.hasEnded() ? abandoned() : new Ending.Aborted(noSandbox));
+      }
+      if (frame == null) {
+        return requireNonNull(gate.halted());
+      }
+      if (frame.kind() != Kind.LOST) {
+        gate.settle();
+        return issued > gate.lastOwed() ? endingOf(frame) : halt(diverged());
+      }
+      Failure lost = new Failure(ErrorCode.EXECUTOR_FAILED, "The program's sandbox died.");
+      if (alone && frame.number() > 0) {
+        return halt(new Ending.Failed(lost));
+      }
+      if (playings == MAX_PLAYINGS) {
+        return halt(new Ending.Aborted(lost));
+      }
+      suspicion += frame.number();
+    }
+  }
+
+  /** The frame that ended this playing, or null if the run was halted first. */
+  private @Nullable Frame playOnce(boolean alone) {
+    output = new Output();
+    issued = delivered = 0;
+    last = null;
+    try (Sandbox sandbox =
+        runner.sandboxes.open(alone, frame -> events.add(() -> hear(frame)), deadline)) {
+      diagnostics.playing();
+      Deadline clock = deadline.within(millisLeft);
+      try (Deadline.Watch ignored = clock.onEnd(() -> events.add(() -> {}))) {
+        sandbox.start(journal.script(), clock);
+        while (last == null && gate.halted() == null) {
+          deliver(sandbox);
+          handleEvents(Long.MAX_VALUE);
+          if (clock.hasEnded()) {
+            halt(deadline.hasEnded() ? abandoned() : timedOut());
+          }
+        }
+      }
+      millisLeft = clock.remainingMillis();
+      return gate.halted() == null ? last : null;
+    }
+  }
+
+  private void deliver(Sandbox sandbox) {
+    List<Frame> due = new ArrayList<>();
+    for (Frame answer; (answer = journal.answerAt(delivered, issued)) != null; delivered++) {
+      due.add(answer);
+      if (answer.body().length > Pipe.BUFFER_BYTES) {
+        sandbox.send(due);
+        due.clear();
+      }
+    }
+    sandbox.send(due);
+  }
+
+  /** Waits for an event, and handles it with all that have come since. False if none came. */
+  private boolean handleEvents(long waitMillis) {
+    try {
+      Runnable first = events.poll(waitMillis, TimeUnit.MILLISECONDS);
+      for (Runnable event = first; event != null; event = events.poll()) {
+        event.run();
+      }
+      return first != null;
+    } catch (InterruptedException e) {
+      throw runner.cancelled();
+    }
+  }
+
+  private void hear(Frame frame) {
+    switch (frame.kind()) {
+      case LOG -> output.log(frame);
+      case EMIT -> output.emit(frame);
+      case OVER_BUDGET -> {
+        if (source == Event.Source.REFRESH) {
+          halt(Ending.failed(ErrorCode.BUDGET_EXCEEDED, "The program made too many host calls."));
+        }
+      }
+      case RETURNED, RAISED, FAILED, LOST -> last = frame;
+      default -> issue(frame);
+    }
+  }
+
+  private void issue(Frame frame) {
+    int number = issued++;
+    if (!frame.kind().isHostCall()
+        || frame.number() != number
+        || number >= runner.settings.maxHostCalls()) {
+      throw new IllegalStateException("A worker broke the protocol");
+    }
+    if (!journal.agrees(frame)) {
+      halt(diverged());
+    }
+    if (gate.halted() != null || journal.hasAnswer(number) || inFlight.containsKey(number)) {
+      return;
+    }
+    Call call = new Call(frame, deadline.within(runner.settings.hostCallTimeoutMs()));
+    inFlight.put(number, call);
+    gate.issued(call);
+    runner.threads.execute(
+        () -> {
+          HostCalls.Made made = runner.host.make(call, scope, source, gate);
+          events.add(() -> record(made));
+        });
+  }
+
+  private void record(HostCalls.Made made) {
+    int number = made.call().number();
+    inFlight.remove(number);
+    diagnostics.add(made);
+    if (made.answer() != null
+        || (gate.halted() instanceof Ending.Paused paused && paused.write().number() == number)) {
+      journal.settle(number, made.answer());
+    }
+  }
+
+  /** A pause waits for every call, to journal it. Otherwise only writes are worth waiting for. */
+  private void finishCalls() {
+    while (true) {
+      boolean pausing = gate.halted() instanceof Ending.Paused;
+      long wait = -1;
+      for (Call call : inFlight.values()) {
+        if (pausing || gate.awaits(call)) {
+          wait = Math.max(wait, call.deadline.hasEnded() ? 0 : call.deadline.remainingMillis());
+        } else {
+          call.deadline.cancel();
+        }
+      }
+      if (wait < 0 || !handleEvents(wait + GIVING_UP_MS)) {
+        return;
+      }
+    }
+  }
+
+  private Ending endingOf(Frame frame) {
+    return switch (frame.kind()) {
+      case RETURNED -> Output.returned(frame, journal.script().maxResultChars());
+      case RAISED ->
+          new Ending.Failed(Failure.fromJson((ObjectNode) Json.parseStored(frame.body())));
+      default -> Ending.failed(ErrorCode.EXECUTOR_FAILED, frame.text());
+    };
+  }
+
+  private Ending halt(Ending reason) {
+    gate.halt(reason);
+    return reason;
+  }
+
+  private Ending timedOut() {
+    return Ending.failed(
+        ErrorCode.EXECUTOR_FAILED,
+        "The program timed out after " + runner.settings.timeoutMs() + " ms.");
+  }
+
+  private Ending abandoned() {
+    return new Ending.Aborted(
+        request.hasEnded()
+            ? runner.cancelled()
+            : new Failure(ErrorCode.EXECUTOR_FAILED, "The watchdog abandoned the sandbox."));
+  }
+
+  private static Ending diverged() {
+    return Ending.failed(
+        ErrorCode.EXECUTION_DIVERGED,
+        "The program did not repeat its earlier calls when replayed.");
+  }
+
+  /** What has come of a run. */
+  record Result(Ending ending, Standing standing, Output output) {
+    /** The answer of a run that has not paused. */
+    Answer answer() {
+      if (ending instanceof Ending.Returned returned) {
+        return output.succeeded(returned.result());
+      }
+      return failed(
+          ending instanceof Ending.Failed own
+              ? own.failure()
+              : ((Ending.Aborted) ending).failure());
+    }
+
+    Answer failed(Failure failure) {
+      return output.failed(failure, standing.writes());
+    }
+  }
+}

@@ -1,0 +1,212 @@
+package io.connecta.sandbox;
+
+import static java.util.stream.Collectors.joining;
+
+import io.connecta.config.ExecuteSettings;
+import io.connecta.config.Settings;
+import io.connecta.connector.Deadline;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.lifecycle.Faults;
+import io.connecta.lifecycle.Lifecycle;
+import io.connecta.lifecycle.Service;
+import io.connecta.lifecycle.Threads;
+import io.connecta.sandbox.worker.Frame;
+import io.connecta.sandbox.worker.Limits;
+import jakarta.annotation.Priority;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Inject;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts and replaces worker processes.
+ *
+ * <p>Runs share one worker, and so one warm JIT; its threads use every core. A worker that is no
+ * longer sound finishes its runs beside its successor. A run that is suspected of harming a worker
+ * gets one to itself. This object's lock guards which worker is which.
+ */
+@Service
+public final class Sandboxes {
+  private static final Logger LOG = Logger.getLogger(Sandboxes.class.getName());
+
+  /** Each may fill a whole heap, so further suspects wait their turn. */
+  private static final int MAX_SOLITARY = 2;
+
+  private static final long EXIT_WAIT_MS = 2_000;
+
+  private static final List<String> JVM_OPTIONS =
+      List.of(
+          "-XX:+UseSerialGC",
+          "-XX:-ShrinkHeapInSteps",
+          "-XX:-UsePerfData",
+          // Without these a long loop in a built-in holds up the collector, and so the watchdog.
+          "-XX:+UseCountedLoopSafepoints",
+          "-XX:LoopStripMiningIter=1000",
+          // Standard output carries frames.
+          "-XX:+DisplayVMOutputToStderr",
+          "-Xlog:disable",
+          // Every replica must replay a program alike.
+          "-Duser.timezone=UTC",
+          "-Duser.language=en",
+          "-Duser.country=US",
+          "-Dpolyglotimpl.AttachLibraryFailureAction=ignore");
+
+  private final Limits limits;
+  private final WorkerClasspath classpath;
+  private final Threads threads;
+  private final Set<Worker> living = new HashSet<>();
+  private final List<CompletableFuture<?>> solitary = new ArrayList<>();
+  private @Nullable Worker shared;
+  private @Nullable Worker retiring;
+  private boolean closed;
+
+  @Inject
+  Sandboxes(Settings settings, WorkerClasspath classpath, Threads threads) {
+    ExecuteSettings execute = settings.execute();
+    this.limits =
+        new Limits(
+            execute.maxHostCalls(),
+            execute.maxEmittedBlocks(),
+            execute.maxEmittedBytes(),
+            execute.cpuTimeMs(),
+            execute.memoryLimitBytes());
+    this.classpath = classpath;
+    this.threads = threads;
+  }
+
+  /** Starts the shared worker ahead of the first program, without waiting for it. */
+  public void warm() {
+    shared();
+  }
+
+  /**
+   * Finds a run a place in a ready worker.
+   *
+   * @param listener hears the run's frames, and must not block
+   */
+  public Sandbox open(boolean alone, Consumer<Frame> listener, Deadline deadline) {
+    while (true) {
+      Worker worker = alone ? solitary(deadline) : shared();
+      try {
+        if (!deadline.await(worker.started())) {
+          throw notStarted();
+        }
+        int run = worker.admit(listener);
+        if (run != 0) {
+          return new Sandbox(worker, run, threads.timer());
+        }
+      } finally {
+        if (alone) {
+          worker.retire();
+        }
+      }
+    }
+  }
+
+  private synchronized Worker shared() {
+    if (shared == null || shared.isRetired()) {
+      shared = start();
+    }
+    return shared;
+  }
+
+  private Worker solitary(Deadline deadline) {
+    while (true) {
+      CompletableFuture<?> vacancy;
+      synchronized (this) {
+        solitary.removeIf(CompletableFuture::isDone);
+        if (solitary.size() < MAX_SOLITARY) {
+          Worker worker = start();
+          solitary.add(worker.exit());
+          return worker;
+        }
+        vacancy = CompletableFuture.anyOf(solitary.toArray(CompletableFuture<?>[]::new));
+      }
+      deadline.await(vacancy);
+    }
+  }
+
+  private synchronized Worker start() {
+    if (closed) {
+      throw new Failure(ErrorCode.EXECUTOR_CLOSED, "The server is shutting down.");
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(command()).redirectError(ProcessBuilder.Redirect.INHERIT);
+    builder.environment().clear();
+    try {
+      Worker worker = new Worker(builder.start());
+      living.add(worker);
+      threads.execute(() -> attend(worker));
+      return worker;
+    } catch (IOException e) {
+      Faults.log(LOG, "A sandbox worker could not be started", e);
+      throw notStarted();
+    }
+  }
+
+  private void attend(Worker worker) {
+    worker.listen(limits.frameBytes(), () -> replace(worker));
+    synchronized (this) {
+      living.remove(worker);
+    }
+  }
+
+  /** One worker at most is left to finish, so that runaways cannot pile up processes. */
+  private synchronized void replace(Worker worker) {
+    worker.retire();
+    if (worker == shared && !closed) {
+      LOG.info("A runaway program has cost a sandbox worker; starting another");
+      if (retiring != null) {
+        retiring.kill();
+      }
+      retiring = worker;
+      shared = null;
+      threads.execute(this::warm);
+    }
+  }
+
+  private List<String> command() {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(JVM_OPTIONS);
+    command.add("-Xmn" + Limits.NURSERY_BYTES);
+    command.add("-Xms" + 2 * Limits.NURSERY_BYTES);
+    command.add("-Xmx" + limits.heapBytes());
+    command.add("-cp");
+    command.add(
+        classpath.entries().stream().map(Path::toString).collect(joining(File.pathSeparator)));
+    command.add("io.connecta.sandbox.worker.WorkerMain"); // by name: it needs GraalJS to load
+    command.addAll(limits.toArguments());
+    return command;
+  }
+
+  private static Failure notStarted() {
+    return new Failure(
+        ErrorCode.EXECUTOR_FAILED, "The sandbox could not be started; the server's log says why.");
+  }
+
+  void close(@Observes @Priority(Lifecycle.Closing.SANDBOXES) Lifecycle.Closing event) {
+    List<Worker> all;
+    synchronized (this) {
+      closed = true;
+      all = List.copyOf(living);
+    }
+    all.forEach(Worker::kill);
+    Deadline patience = threads.deadline(EXIT_WAIT_MS);
+    try {
+      all.forEach(worker -> patience.await(worker.exit()));
+    } catch (Failure slow) {
+      LOG.warning("A sandbox worker was killed but has not ended yet");
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package io.connecta.sandbox;
+
+import io.connecta.sandbox.worker.Frame;
+import io.connecta.sandbox.worker.Frame.Kind;
+import io.connecta.sandbox.worker.Pipe;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/**
+ * The gateway's end of one worker process. Every run that it takes hears exactly one frame that
+ * ends it, from the process or, if that dies, from here.
+ *
+ * <p>This object's lock guards the runs and the flags. It is never held while writing.
+ */
+final class Worker {
+  private final Process process;
+  private final Pipe pipe;
+  private final CompletableFuture<Boolean> started = new CompletableFuture<>();
+  private final Map<Integer, Consumer<Frame>> runs = new HashMap<>();
+  private int lastRun;
+  private boolean retired;
+  private int suspicionAtDeath = 1;
+
+  Worker(Process process) {
+    this.process = process;
+    this.pipe = new Pipe(process.getOutputStream());
+  }
+
+  /** True once it is ready, or false if it died first. */
+  CompletableFuture<Boolean> started() {
+    return started;
+  }
+
+  /** A number for a new run, or zero if this worker takes no more. */
+  synchronized int admit(Consumer<Frame> listener) {
+    if (retired) {
+      return 0;
+    }
+    lastRun = lastRun % Integer.MAX_VALUE + 1;
+    runs.put(lastRun, listener);
+    return lastRun;
+  }
+
+  void send(int run, List<Frame> frames) {
+    pipe.send(run, frames);
+  }
+
+  synchronized boolean holds(int run) {
+    return runs.containsKey(run);
+  }
+
+  synchronized boolean isRetired() {
+    return retired;
+  }
+
+  /** Takes no more runs, and ends the process when those that it has are over. */
+  synchronized void retire() {
+    retired = true;
+    if (runs.isEmpty()) {
+      kill();
+    }
+  }
+
+  /** Ends the process now. Its runs are not to blame. */
+  synchronized void kill() {
+    retired = true;
+    suspicionAtDeath = 0;
+    // Not Process.destroy, which closes the streams and so waits for a blocked writer.
+    process.toHandle().destroyForcibly();
+  }
+
+  CompletableFuture<Process> exit() {
+    return process.onExit();
+  }
+
+  /** Reads until the process ends or sends something that is no frame. */
+  void listen(int maxFrameBytes, Runnable onRetiring) {
+    try (DataInputStream in =
+        new DataInputStream(new BufferedInputStream(process.getInputStream(), Pipe.BUFFER_BYTES))) {
+      while (true) {
+        Frame frame = Frame.read(in, maxFrameBytes);
+        switch (frame.kind()) {
+          case READY -> started.complete(true);
+          case RETIRING -> onRetiring.run();
+          default -> pass(frame);
+        }
+      }
+    } catch (IOException ended) {
+      // However it ended, its runs are told below.
+    } finally {
+      mourn();
+    }
+  }
+
+  private synchronized void pass(Frame frame) {
+    Consumer<Frame> listener =
+        frame.kind().endsRun() ? runs.remove(frame.run()) : runs.get(frame.run());
+    if (listener != null) {
+      listener.accept(frame);
+    }
+    if (retired) {
+      retire();
+    }
+  }
+
+  private synchronized void mourn() {
+    Frame lost = new Frame(Kind.LOST, suspicionAtDeath, "");
+    kill();
+    started.complete(false);
+    runs.values().forEach(listener -> listener.accept(lost));
+    runs.clear();
+  }
+}

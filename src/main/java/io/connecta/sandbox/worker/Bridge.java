@@ -1,0 +1,127 @@
+package io.connecta.sandbox.worker;
+
+import io.connecta.sandbox.worker.Frame.Kind;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.graalvm.polyglot.Value;
+import org.graalvm.polyglot.proxy.ProxyExecutable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way out of a context, held by the prelude alone. It keeps the run's budgets and turns
+ * strings into frames.
+ *
+ * <p>Frames wait here until the program next waits, so a turn costs one write, and a stack overflow
+ * cannot tear one. The lock guards them against the watchdog, which may end the run at any time.
+ */
+final class Bridge implements ProxyExecutable {
+  private final int run;
+  private final Script script;
+  private final Limits limits;
+  private final Pipe gateway;
+  private final Random random;
+  private final List<Frame> outbox = new ArrayList<>();
+  private int calls;
+  private boolean overBudget;
+  private int blocks;
+  private long emittedBytes;
+  private int loggedChars;
+  private @Nullable Frame ending;
+  private volatile boolean ended;
+
+  Bridge(int run, Script script, Limits limits, Pipe gateway) {
+    this.run = run;
+    this.script = script;
+    this.limits = limits;
+    this.gateway = gateway;
+    this.random = new Random(script.seed()); // its algorithm is the same in every JDK
+  }
+
+  @Override
+  public synchronized Object execute(Value... arguments) {
+    if (arguments.length == 0) {
+      return random.nextDouble();
+    }
+    Kind kind = Kind.valueOf(arguments[0].asString());
+    String text = arguments[1].asString();
+    return switch (kind) {
+      case LOG -> log(text);
+      case EMIT -> emit(new Frame(kind, 0, text));
+      case RETURNED ->
+          settle(new Frame(kind, text.length(), Chars.cut(text, script.maxResultChars())));
+      case RAISED -> settle(new Frame(kind, 0, text));
+      case FAILED -> settle(failure(text));
+      default -> call(kind, text);
+    };
+  }
+
+  static Frame failure(String message) {
+    return new Frame(Kind.FAILED, 0, Chars.cut(message, Limits.TEXT_CHARS));
+  }
+
+  /** Sends what the turn produced, and ends the run if it has settled or never can. */
+  synchronized void finishTurn(int answered) {
+    if (ending != null) {
+      end(ending);
+    } else if (answered == calls) {
+      end(failure("The program awaits a promise that nothing can settle."));
+    } else if (!ended && !outbox.isEmpty()) {
+      gateway.send(run, outbox);
+      outbox.clear();
+    }
+  }
+
+  /** The first ending stands. Calls that have not left yet have nobody to answer to. */
+  synchronized void end(Frame last) {
+    if (!ended) {
+      outbox.removeIf(frame -> frame.kind().isHostCall());
+      outbox.add(last);
+      gateway.send(run, outbox);
+      ended = true;
+    }
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  /** The call's number, or -1 once the budget is spent. */
+  private int call(Kind kind, String request) {
+    if (calls == limits.hostCalls()) {
+      if (!overBudget) {
+        outbox.add(Frame.of(Kind.OVER_BUDGET));
+        overBudget = true;
+      }
+      return -1;
+    }
+    Frame frame = new Frame(kind, calls, request);
+    outbox.add(frame.body().length > Limits.PAYLOAD_BYTES ? new Frame(kind, calls, "") : frame);
+    return calls++;
+  }
+
+  private boolean emit(Frame block) {
+    if (blocks == limits.emittedBlocks()
+        || emittedBytes + block.body().length > limits.emittedBytes()) {
+      return false;
+    }
+    blocks++;
+    emittedBytes += block.body().length;
+    return outbox.add(block);
+  }
+
+  /** Passes on a little more than is kept, so that the gateway knows to mark the cut. */
+  private boolean log(String line) {
+    int room = Limits.TEXT_CHARS + 2 - loggedChars;
+    if (room <= 0) {
+      return false;
+    }
+    loggedChars += Math.min(line.length(), room) + 1;
+    return outbox.add(new Frame(Kind.LOG, 0, line.substring(0, Math.min(line.length(), room))));
+  }
+
+  private boolean settle(Frame last) {
+    ending = last;
+    return true;
+  }
+}

@@ -1,0 +1,100 @@
+package io.connecta.sandbox.worker;
+
+import io.connecta.sandbox.worker.Frame.Kind;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.graalvm.polyglot.Context;
+import org.graalvm.polyglot.PolyglotException;
+import org.graalvm.polyglot.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run in a worker, on one pooled thread from start to end. It takes answers one at a time and
+ * lets the program go as far as it can after each, so their order alone decides what it does.
+ */
+final class Guest {
+  private final Script script;
+  private final Bridge bridge;
+  private final BlockingQueue<Frame> answers = new LinkedBlockingQueue<>();
+  private final Meter meter = new Meter();
+  private volatile @Nullable Context context;
+
+  Guest(Frame start, Limits limits, Pipe gateway) {
+    this.script = Script.from(start);
+    this.bridge = new Bridge(start.run(), script, limits, gateway);
+  }
+
+  Meter meter() {
+    return meter;
+  }
+
+  void accept(Frame frame) {
+    if (frame.kind() == Kind.STOP) {
+      end(Bridge.failure("The program was stopped."));
+    } else {
+      answers.add(frame);
+    }
+  }
+
+  /** Tells the gateway at once. A program that is computing goes on until it is cancelled. */
+  void end(Frame last) {
+    bridge.end(last);
+    answers.add(Frame.of(Kind.STOP));
+  }
+
+  boolean hasEnded() {
+    return bridge.hasEnded();
+  }
+
+  /** Blocks until the program has stopped, which some built-in functions never do. */
+  void cancel() {
+    Context running = context;
+    if (running != null) {
+      running.close(true);
+    }
+  }
+
+  /** Throws only if the heap has run out or the engine is at fault. */
+  void play(Interpreter interpreter) throws InterruptedException {
+    meter.start();
+    try (Context fresh = interpreter.newContext()) {
+      context = fresh;
+      Value settle =
+          interpreter
+              .prelude(fresh)
+              .execute(
+                  bridge,
+                  (double) script.startedAt(),
+                  script.shortcuts(),
+                  Interpreter.parse(fresh, script.source()));
+      converse(settle);
+    } catch (PolyglotException e) {
+      String message = String.valueOf(e.getMessage());
+      if (e.isResourceExhausted() && !e.isCancelled() && !message.contains("Stack overflow")) {
+        throw new OutOfMemoryError();
+      }
+      if (e.isInternalError() && !e.isResourceExhausted()) {
+        throw e;
+      }
+      end(Bridge.failure(message));
+    } finally {
+      context = null;
+    }
+  }
+
+  private void converse(Value settle) throws InterruptedException {
+    for (int answered = 0; ; answered++) {
+      bridge.finishTurn(answered);
+      if (hasEnded()) {
+        return;
+      }
+      meter.pause();
+      Frame answer = answers.take();
+      meter.resume();
+      if (hasEnded()) {
+        return;
+      }
+      settle.executeVoid(answer.number(), answer.kind().name(), answer.text());
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package io.connecta.sandbox.worker;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.graalvm.polyglot.Context;
+import org.graalvm.polyglot.Engine;
+import org.graalvm.polyglot.HostAccess;
+import org.graalvm.polyglot.PolyglotException;
+import org.graalvm.polyglot.Source;
+import org.graalvm.polyglot.Value;
+
+/** GraalJS with nothing but ECMAScript: one engine, and a fresh context for each run. */
+final class Interpreter {
+  private static final String JS = "js";
+
+  /** Java, files and output; then what would give a program a clock or let it block. */
+  private static final List<String> SWITCHED_OFF =
+      List.of(
+          "engine.WarnInterpreterOnly",
+          "js.console",
+          "js.graal-builtin",
+          "js.java-package-globals",
+          "js.load",
+          "js.polyglot-builtin",
+          "js.print",
+          "js.atomics",
+          "js.shared-array-buffer",
+          "js.temporal");
+
+  /** How the first token of a function expression looks, after any comments. */
+  private static final Pattern OPENING =
+      Pattern.compile(
+          "(?:\\s++|//.*+|/\\*(?s:.*?)\\*/)*+(?:(?<keyword>(?:async\\s++)?function\\b)|async\\b|\\()");
+
+  private final Engine engine;
+  private final Source prelude;
+
+  Interpreter() throws IOException {
+    Engine.Builder builder = Engine.newBuilder(JS).allowExperimentalOptions(true);
+    SWITCHED_OFF.forEach(option -> builder.option(option, "false"));
+    engine = builder.in(InputStream.nullInputStream()).build();
+    try (InputStream in = requireNonNull(Interpreter.class.getResourceAsStream("prelude.js"))) {
+      prelude = Source.newBuilder(JS, new String(in.readAllBytes(), UTF_8), "connecta").build();
+    }
+  }
+
+  /** A context allows no access to anything unless it is told to. */
+  Context newContext() {
+    return Context.newBuilder(JS)
+        .engine(engine)
+        .allowHostAccess(HostAccess.NONE)
+        .useSystemExit(false)
+        .build();
+  }
+
+  Value prelude(Context context) {
+    return context.eval(prelude);
+  }
+
+  /** Parses a function expression, or else the body of one, into a script that evaluates to it. */
+  static Value parse(Context context, String code) {
+    String wrapped = "async () => {" + code + "\n}";
+    Matcher opening = OPENING.matcher(code);
+    if (!opening.lookingAt()) {
+      return script(context, wrapped);
+    }
+    try {
+      // The comma keeps "function" from opening a declaration.
+      return script(context, opening.group("keyword") == null ? code : "0," + code);
+    } catch (PolyglotException asFunction) {
+      try {
+        return script(context, wrapped);
+      } catch (PolyglotException asBody) {
+        throw asFunction;
+      }
+    }
+  }
+
+  /** No two programs are alike, so none is cached. */
+  private static Value script(Context context, String text) {
+    return context.parse(Source.newBuilder(JS, text, "program").cached(false).buildLiteral());
+  }
+}

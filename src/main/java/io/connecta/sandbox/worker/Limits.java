@@ -1,0 +1,49 @@
+package io.connecta.sandbox.worker;
+
+import java.util.List;
+import java.util.stream.Stream;
+
+/** What a worker allows each run. They reach it as its command line. */
+public record Limits(
+    int hostCalls, int emittedBlocks, int emittedBytes, int cpuTimeMs, long memoryBytes) {
+
+  /** The most that one host call carries, in either direction. */
+  public static final int PAYLOAD_BYTES = 16 << 20;
+
+  /** The most that a run logs, and the longest message that it throws. */
+  public static final int TEXT_CHARS = 4_000;
+
+  /** The suspicion at which a run is given a worker to itself. */
+  public static final int SUSPECT = 2;
+
+  /** The young generation: the garbage of some dozens of runs. */
+  public static final long NURSERY_BYTES = 32 << 20;
+
+  /** The heap that the engine and a number of ordinary runs need. */
+  static final long ORDINARY_BYTES = 48 << 20;
+
+  static Limits parse(String... args) {
+    return new Limits(
+        Integer.parseInt(args[0]),
+        Integer.parseInt(args[1]),
+        Integer.parseInt(args[2]),
+        Integer.parseInt(args[3]),
+        Long.parseLong(args[4]));
+  }
+
+  public List<String> toArguments() {
+    return Stream.of(hostCalls, emittedBlocks, emittedBytes, cpuTimeMs, memoryBytes)
+        .map(String::valueOf)
+        .toList();
+  }
+
+  /** With room to spare, so that the watchdog sees a hog before a bystander's allocation fails. */
+  public long heapBytes() {
+    return memoryBytes + memoryBytes / 4 + ORDINARY_BYTES + 2 * NURSERY_BYTES;
+  }
+
+  /** A result is cut by characters, each of which takes up to three bytes. */
+  public int frameBytes() {
+    return Math.max(3 * PAYLOAD_BYTES, emittedBytes);
+  }
+}

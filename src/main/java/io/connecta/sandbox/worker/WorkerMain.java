@@ -1,0 +1,116 @@
+package io.connecta.sandbox.worker;
+
+import io.connecta.sandbox.worker.Frame.Kind;
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/** A worker process. It holds many runs, and lives until its standard input ends. */
+public final class WorkerMain {
+  /** Room for a few thousand nested calls; deeper recursion is a RangeError. */
+  private static final long STACK_BYTES = 4 << 20;
+
+  /** Loads most of what programs use, so that the first is not charged for it. */
+  private static final String REHEARSAL =
+      """
+      async () => {
+        const [{ rows }] = await Promise.all([shop.list({ at: new Date().toISOString() })]);
+        const sums = {};
+        for (const row of rows) (sums[`${row.id}`] ??= []).push(Math.random());
+        console.log(sums, /^a+$/.test("aa"));
+        return Object.values(sums).flat().filter(Boolean).map(String).sort().join();
+      }""";
+
+  private final Map<Integer, Guest> guests = new ConcurrentHashMap<>();
+  private final Pipe gateway = new Pipe(new FileOutputStream(FileDescriptor.out));
+  private final Executor threads =
+      Executors.newCachedThreadPool(work -> new Thread(null, work, "run", STACK_BYTES));
+  private final Interpreter interpreter = new Interpreter();
+  private final Limits limits;
+  private final Watchdog watchdog;
+
+  private WorkerMain(Limits limits) throws IOException {
+    this.limits = limits;
+    this.watchdog = new Watchdog(guests.values(), limits, gateway, threads);
+  }
+
+  public static void main(String[] args) throws IOException, InterruptedException {
+    System.setOut(System.err);
+    Thread.setDefaultUncaughtExceptionHandler((thread, fault) -> die(fault));
+    WorkerMain worker = new WorkerMain(Limits.parse(args));
+    worker.rehearse();
+    worker.serve();
+  }
+
+  private void rehearse() throws InterruptedException {
+    Frame start = new Script(0, 0, 1, "{\"shop\":\"shop\"}", REHEARSAL).toFrame();
+    Guest guest = new Guest(start, limits, new Pipe(OutputStream.nullOutputStream()));
+    guest.accept(new Frame(Kind.VALUE, 0, "{\"rows\":[{\"id\":1},{\"id\":2.5}]}"));
+    guest.play(interpreter);
+  }
+
+  private void serve() {
+    var unused =
+        Executors.newSingleThreadScheduledExecutor()
+            .scheduleWithFixedDelay(watchdog, 0, Watchdog.TICK_MS, TimeUnit.MILLISECONDS);
+    gateway.send(0, List.of(Frame.of(Kind.READY)));
+    try (DataInputStream in =
+        new DataInputStream(
+            new BufferedInputStream(new FileInputStream(FileDescriptor.in), Pipe.BUFFER_BYTES))) {
+      while (true) {
+        dispatch(Frame.read(in, limits.frameBytes()));
+      }
+    } catch (IOException gatewayGone) {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private void dispatch(Frame frame) {
+    if (frame.kind() == Kind.START) {
+      Guest guest = new Guest(frame, limits, gateway);
+      guests.put(frame.run(), guest);
+      threads.execute(() -> play(frame.run(), guest));
+      return;
+    }
+    Guest guest = guests.get(frame.run());
+    if (guest != null) {
+      guest.accept(frame);
+    }
+  }
+
+  /** Either fault may have struck in the engine's shared state, which is not trusted afterwards. */
+  private void play(int run, Guest guest) {
+    try {
+      guest.play(interpreter);
+    } catch (OutOfMemoryError e) {
+      watchdog.retire();
+      watchdog.evict(guest);
+    } catch (RuntimeException | InterruptedException e) {
+      if (!guest.hasEnded()) {
+        watchdog.retire();
+        guest.end(new Frame(Kind.LOST, Limits.SUSPECT, ""));
+      }
+    } finally {
+      guests.remove(run);
+    }
+  }
+
+  /** The message is left out, since it may quote a program's data. */
+  private static void die(Throwable fault) {
+    try {
+      System.err.println("A sandbox worker failed: " + fault.getClass().getName());
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+}
