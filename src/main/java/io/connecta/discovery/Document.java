@@ -59,7 +59,8 @@ final class Document {
     Field connector = new Field(identity(tool.mount()));
     Field name = new Field(tool.name());
     // Many servers put their own name before each tool's, which says nothing about the tool.
-    name.words.removeAll(connector.words);
+    int prefix = (int) name.words.stream().takeWhile(connector.words::contains).count();
+    name.words.subList(0, prefix).clear();
     name.words.forEach(this::place);
     addPhrase(name, NAME);
     addPhrase(connector, CONNECTOR);
