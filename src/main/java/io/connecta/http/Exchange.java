@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 import org.apache.hc.client5.http.impl.DefaultClientConnectionReuseStrategy;
 import org.apache.hc.client5.http.io.ConnectionEndpoint;
 import org.apache.hc.client5.http.io.HttpClientConnectionManager;
@@ -37,6 +38,7 @@ import org.apache.hc.core5.util.Timeout;
  */
 final class Exchange {
   private static final String ID = "connecta";
+  private static final Pattern SECONDS = Pattern.compile("\\d{1,9}");
   private static final HttpRequestExecutor EXECUTOR = new HttpRequestExecutor();
 
   /** Under the 60 s after which many load balancers drop a quiet connection without a word. */
@@ -153,14 +155,17 @@ final class Exchange {
     }
   }
 
-  /** We let go before the server says it will, so that no request meets a closing connection. */
+  /**
+   * Four fifths of the time that the server allows, so that no request meets a closing connection.
+   */
   private static long idleMillis(ClassicHttpResponse response) {
     int seconds = MAX_IDLE_SECONDS;
     for (Iterator<HeaderElement> hints = MessageSupport.iterate(response, HttpHeaders.KEEP_ALIVE);
         hints.hasNext(); ) {
       HeaderElement hint = hints.next();
-      if (hint.getName().equalsIgnoreCase("timeout")) {
-        seconds = (int) Math.min(seconds, Received.wholeNumber(hint.getValue(), seconds));
+      if (hint.getName().equalsIgnoreCase("timeout")
+          && SECONDS.matcher(String.valueOf(hint.getValue())).matches()) {
+        seconds = Math.min(seconds, Integer.parseInt(hint.getValue()));
       }
     }
     return Math.max(1, seconds * 800L);

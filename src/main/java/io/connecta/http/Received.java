@@ -80,17 +80,6 @@ final class Received implements Response {
     return wait < 0 ? failure : failure.retryAfter(wait);
   }
 
-  /** A header's number, or a fallback if it is not one. */
-  static long wholeNumber(@Nullable String text, long fallback) {
-    try {
-      return text == null
-          ? fallback
-          : Integer.toUnsignedLong(Integer.parseUnsignedInt(text.strip()));
-    } catch (NumberFormatException e) {
-      return fallback;
-    }
-  }
-
   /** Seconds or a date (RFC 9110, 10.2.3); some servers send a fraction. Negative for none. */
   private long retryAfterMillis() {
     String value = requireNonNullElse(header(HttpHeaders.RETRY_AFTER), "").strip();

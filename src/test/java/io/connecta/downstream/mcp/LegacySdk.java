@@ -47,7 +47,7 @@ final class LegacySdk {
   static SdkIT.Client client(ServedGateway gateway) {
     var transport =
         HttpClientStreamableHttpTransport.builder(gateway.url(""))
-            .httpRequestCustomizer(
+            .addHttpRequestCustomizer(
                 (request, method, url, body, context) ->
                     request.header("Authorization", "Bearer " + ServedGateway.TOKEN))
             .build();
