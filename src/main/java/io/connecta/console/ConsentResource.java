@@ -38,7 +38,7 @@ public class ConsentResource {
   private final Site site;
 
   @Inject
-  ConsentResource(
+  public ConsentResource(
       Authenticator authenticator,
       ManagedConnectors connectors,
       Credentials credentials,
@@ -58,7 +58,8 @@ public class ConsentResource {
       @QueryParam("ticket") @DefaultValue("") String ticket,
       @Context HttpServletRequest request) {
     Caller caller = authenticator.forPages(request);
-    if (caller == null) {
+    // Where anonymous callers are admitted, a browser that has not signed in is one of them.
+    if (caller == null || (!caller.person() && request.getHeader("Authorization") == null)) {
       return redirect(
           site.url(
               "/auth/sign-in?next="

@@ -27,7 +27,8 @@ public class CredentialResource {
   private final Credentials credentials;
 
   @Inject
-  CredentialResource(OperatorApi api, ManagedConnectors connectors, Credentials credentials) {
+  public CredentialResource(
+      OperatorApi api, ManagedConnectors connectors, Credentials credentials) {
     this.api = api;
     this.connectors = connectors;
     this.credentials = credentials;

@@ -25,7 +25,7 @@ public class OAuthResource {
   private final Credentials credentials;
 
   @Inject
-  OAuthResource(OperatorApi api, ManagedConnectors connectors, Credentials credentials) {
+  public OAuthResource(OperatorApi api, ManagedConnectors connectors, Credentials credentials) {
     this.api = api;
     this.connectors = connectors;
     this.credentials = credentials;

@@ -162,11 +162,9 @@ final class AuthReader {
               requireConfidential(url);
               if (form instanceof OAuth oauth) {
                 check(oauth);
+                warnIfUnattainable();
               } else if (form instanceof Slot slot && slot.preset().isEmpty()) {
-                if (!settings.credentials().isEnabled()) {
-                  connector.warn(
-                      "has nowhere to keep its credential until credentials.encryptionKey is set");
-                }
+                warnIfUnattainable();
               } else {
                 Mistake.require(
                     !common.isPersonal(),
@@ -193,6 +191,15 @@ final class AuthReader {
     URI issuer = oauth.options().issuer();
     if (issuer != null) {
       requireConfidential(issuer);
+    }
+  }
+
+  private void warnIfUnattainable() {
+    if (!settings.credentials().isEnabled()) {
+      connector.warn("has nowhere to keep its credential until credentials.encryptionKey is set");
+    } else if (!settings.auth().hasSingleSignOn() && settings.auth().operators().isEmpty()) {
+      connector.warn(
+          "needs a person to connect it, but nobody can sign in; set auth.operators, auth.oidc or auth.container");
     }
   }
 

@@ -1,6 +1,7 @@
 package io.connecta.credential;
 
 import com.nimbusds.oauth2.sdk.AuthorizationGrant;
+import com.nimbusds.oauth2.sdk.Scope;
 import com.nimbusds.oauth2.sdk.TokenRequest;
 import java.net.URI;
 import java.util.List;
@@ -36,6 +37,11 @@ record Authority(
 
   @Nullable URI resourceUri() {
     return resource == null ? null : URI.create(resource);
+  }
+
+  /** Null if empty, since Nimbus would send an empty parameter. */
+  @Nullable Scope scopeToSend() {
+    return scope.isBlank() ? null : Scope.parse(scope);
   }
 
   TokenRequest tokenRequest(OAuthClient client, AuthorizationGrant grant) {

@@ -8,7 +8,6 @@ import com.nimbusds.oauth2.sdk.AuthorizationCode;
 import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
 import com.nimbusds.oauth2.sdk.AuthorizationRequest;
 import com.nimbusds.oauth2.sdk.ResponseType;
-import com.nimbusds.oauth2.sdk.Scope;
 import com.nimbusds.oauth2.sdk.id.ClientID;
 import com.nimbusds.oauth2.sdk.id.State;
 import com.nimbusds.oauth2.sdk.pkce.CodeChallengeMethod;
@@ -94,7 +93,7 @@ public final class Consent {
         .redirectionURI(URI.create(flow.redirectUri()))
         .state(new State(flow.state()))
         .codeChallenge(new CodeVerifier(flow.verifier()), CodeChallengeMethod.S256)
-        .scope(Scope.parse(authority.scope()))
+        .scope(authority.scopeToSend())
         .resource(authority.resourceUri())
         .build()
         .toURI();

@@ -164,8 +164,16 @@ final class CredentialStore {
                   .executeUpdate());
     }
 
+    /** Having seen another replica's change, this one does not wait out the second. */
     private @Nullable Row find(String owner) {
-      return database.<@Nullable Row>read(entities -> entities.find(Row.class, prefix + owner));
+      String id = prefix + owner;
+      Row row = database.<@Nullable Row>read(entities -> entities.find(Row.class, id));
+      Revisions cached = byOwner.getIfPresent(owner);
+      if (cached != null
+          && !cached.byId().getOrDefault(id, "").equals(row == null ? "" : row.revision)) {
+        byOwner.invalidate(owner);
+      }
+      return row;
     }
 
     private @Nullable T open(@Nullable Row row) {

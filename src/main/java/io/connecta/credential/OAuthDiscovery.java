@@ -46,7 +46,8 @@ record OAuthDiscovery(OAuth auth, Reach reach, Outbound outbound) {
   /** Where a resource names several servers, the one in use is kept. */
   Authority find(Challenge challenge, @Nullable Authority known, Deadline deadline) {
     OAuthAnswer resource = resourceMetadata(challenge, deadline);
-    String issuer = issuer(resource, known);
+    List<String> named = resource == null ? List.of() : resource.texts("authorization_servers");
+    String issuer = issuer(named, known);
     OAuthAnswer server = serverMetadata(issuer, deadline);
     List<String> proofs = server.texts("code_challenge_methods_supported");
     if (!proofs.isEmpty() && !proofs.contains("S256")) { // Entra ID has PKCE without listing it
@@ -65,7 +66,10 @@ record OAuthDiscovery(OAuth auth, Reach reach, Outbound outbound) {
                 .booleanValue(false),
             resource(resource),
             scope(challenge, resource, server));
-    if (auth.options().issuer() == null && !found.isNamed(issuer)) { // RFC 8414, 3.3
+    // RFC 8414, 3.3. A server that named no issuer may be any on its own origin.
+    boolean expected =
+        found.isNamed(issuer) || (named.isEmpty() && found.issuer().startsWith(issuer + "/"));
+    if (!expected && auth.options().issuer() == null) {
       throw problem(
           "The authorization server's metadata names another issuer. If that is expected, set auth.issuer.");
     }
@@ -79,7 +83,8 @@ record OAuthDiscovery(OAuth auth, Reach reach, Outbound outbound) {
     try {
       OAuthAnswer resource =
           auth.options().issuer() == null ? resourceMetadata(challenge, deadline) : null;
-      return resource != null && !known.isNamed(issuer(resource, known));
+      List<String> named = resource == null ? List.of() : resource.texts("authorization_servers");
+      return !named.isEmpty() && named.stream().noneMatch(known::isNamed);
     } catch (Failure unreadable) {
       return false;
     }
@@ -131,12 +136,11 @@ record OAuthDiscovery(OAuth auth, Reach reach, Outbound outbound) {
   }
 
   /** Before MCP 2025-06-18, a server had no resource metadata and was its own issuer. */
-  private String issuer(@Nullable OAuthAnswer resource, @Nullable Authority known) {
+  private String issuer(List<String> named, @Nullable Authority known) {
     URI configured = auth.options().issuer();
     if (configured != null) {
       return configured.toString();
     }
-    List<String> named = resource == null ? List.of() : resource.texts("authorization_servers");
     return named.stream()
         .filter(name -> known != null && known.isNamed(name))
         .findFirst()

@@ -20,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** A client that an issuer registered for us (RFC 7591), and what it was registered for. */
 record Registration(OAuthClient client, String redirectUri, String scope) {
@@ -35,7 +36,7 @@ record Registration(OAuthClient client, String redirectUri, String scope) {
             ? OAuthClient.PUBLIC
             : OAuthClient.secretMethod(supported);
     byte[] body =
-        metadata(URI.create(redirectUri), method, authority.scope())
+        metadata(URI.create(redirectUri), method, authority.scopeToSend())
             .toJSONObject()
             .toJSONString()
             .getBytes(UTF_8);
@@ -63,7 +64,8 @@ record Registration(OAuthClient client, String redirectUri, String scope) {
         && (scope.isEmpty() || Scope.parse(scope).containsAll(Scope.parse(authority.scope())));
   }
 
-  private static OIDCClientMetadata metadata(URI redirectUri, String method, String scope) {
+  private static OIDCClientMetadata metadata(
+      URI redirectUri, String method, @Nullable Scope scope) {
     OIDCClientMetadata client = new OIDCClientMetadata();
     client.setName(Product.NAME);
     client.setRedirectionURI(redirectUri);
@@ -73,7 +75,7 @@ record Registration(OAuthClient client, String redirectUri, String scope) {
         new LinkedHashSet<>(List.of(GrantType.AUTHORIZATION_CODE, GrantType.REFRESH_TOKEN)));
     client.setResponseTypes(Set.of(ResponseType.CODE));
     client.setTokenEndpointAuthMethod(ClientAuthenticationMethod.parse(method));
-    client.setScope(scope.isEmpty() ? null : Scope.parse(scope));
+    client.setScope(scope);
     return client;
   }
 

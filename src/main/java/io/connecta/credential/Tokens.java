@@ -11,9 +11,12 @@ record Tokens(String access, @Nullable String refresh, long dueAt, long expiresA
   /** Longer than a call takes, so that a token does not expire on its way. */
   private static final long MARGIN_MS = 60_000;
 
-  /** A lifetime that is negative is unknown: the token lasts until it is refused. */
+  /**
+   * A negative lifetime is unknown, and the token lasts until it is refused. Some servers say that
+   * with 0.
+   */
   static Tokens issued(String access, @Nullable String refresh, long now, long lifetimeSeconds) {
-    if (lifetimeSeconds < 0) {
+    if (lifetimeSeconds < 0 || (lifetimeSeconds == 0 && refresh == null)) {
       return new Tokens(access, refresh, Long.MAX_VALUE, Long.MAX_VALUE);
     }
     long lifetime = Math.min(lifetimeSeconds, Integer.MAX_VALUE) * 1000;

@@ -8,8 +8,10 @@ import io.connecta.connector.Context;
 import io.connecta.connector.ErrorCode;
 import io.connecta.connector.Failure;
 import io.connecta.credential.Consent.Ending;
+import io.connecta.json.Json;
 import io.connecta.testing.ProtectedMcp;
 import io.connecta.testing.ScriptedAuthority;
+import io.connecta.testing.ScriptedServer;
 import io.connecta.testing.TestGateway;
 import java.time.Duration;
 import java.util.Map;
@@ -147,7 +149,7 @@ class ConsentTest {
 
     whoami(gateway, TestGateway.BOT).error("auth_required");
     assertThat(described(gateway).has("oauth")).isTrue();
-    connect(gateway, ANN);
+    connect(rig.start(vault(KEY) + "mcpServers: { crm: { url: '" + rig.mcp.url() + "' } }"), ANN);
     assertThat(account(gateway, TestGateway.BOT)).isEqualTo("someone");
   }
 
@@ -159,6 +161,38 @@ class ConsentTest {
     rig.database.failWhen(() -> true);
     assertThat(gateway.agent().search("{'query':'whoami'}").text()).contains("crm.whoami");
     rig.database.failWhen(() -> false);
+  }
+
+  @Test
+  void anApiIsNotCalledUntilItIsConnected() {
+    try (ScriptedServer api =
+        new ScriptedServer(
+            exchange ->
+                exchange.reply(
+                    exchange.path().equals("/v1/me") ? 200 : 404,
+                    Json.text(
+                        Json.object()
+                            .put(
+                                "account",
+                                authority.accountOf(exchange.header("Authorization"))))))) {
+      TestGateway gateway =
+          rig.start(
+              vault(KEY)
+                  + """
+        connectors:
+          crm:
+            type: api
+            baseUrl: %s
+            auth: { type: oauth, issuer: '%s' }
+            tools: { whoami: { description: Name the account., readOnly: true, request: GET /me, input: { type: object } } }
+        """
+                      .formatted(api.url("/v1"), authority.issuer()));
+      whoami(gateway, ANN).error("auth_required");
+      assertThat(api.received()).isEmpty();
+      connect(gateway, ANN);
+      assertThat(account(gateway, ANN)).isEqualTo("someone");
+      assertThat(api.received()).allMatch(each -> each.method().equals("GET"));
+    }
   }
 
   @Test
@@ -207,7 +241,6 @@ class ConsentTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Disabled
   void aCallThatNeedsMoreScopeMakesTheNextConsentAskForIt() {
     TestGateway gateway = rig.oauth();
     connect(gateway, ANN);

@@ -64,6 +64,12 @@ class DownstreamAuthTest {
   }
 
   @Test
+  void aConnectorThatNobodyCouldConnectIsWarnedOf() {
+    assertThat(load(Rig.vault(Rig.KEY), HTTPS + "auth: { type: oauth }").warnings())
+        .anyMatch(each -> each.contains("auth.operators"));
+  }
+
+  @Test
   void underSingleSignOnOAuthMustSayWhoseAccountAndAPastedUrlStaysPlain() {
     String top =
         "auth: { container: { roles: [staff] } }\naccess: [{ groups: [staff], tools: all }]\n"

@@ -45,6 +45,21 @@ class OAuthDiscoveryTest {
   }
 
   @Test
+  void aServerWithoutResourceMetadataIsItsOwnIssuer() {
+    authority.metadata().put("issuer", authority.url("/oauth"));
+    TestGateway gateway =
+        rig.start(
+            vault(KEY)
+                + "connectors: { crm: { type: mcp, url: '"
+                + authority.url("/mcp?key=private")
+                + "', auth: { type: oauth } } }");
+    assertThat(query(consentPage(gateway, ANN)))
+        .containsEntry("resource", authority.url("/mcp"))
+        .doesNotContainKey("scope");
+    connect(gateway, ANN);
+  }
+
+  @Test
   void theResourceIsSentExactlyAsPublished() {
     String published = rig.mcp.url().replace("/mcp", "");
     rig.mcp.metadata().put("resource", published);

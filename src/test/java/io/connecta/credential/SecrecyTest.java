@@ -60,8 +60,9 @@ class SecrecyTest {
       assertThat(answers.toString()).doesNotContain(MARK);
       assertThat(logged.text()).doesNotContain(MARK);
       assertThat(dump())
-          .contains("VAULT_KEY")
-          .doesNotContain(MARK, HexFormat.of().formatHex(MARK.getBytes(UTF_8)));
+          .as("every table, activity included")
+          .contains(hex("whoami"))
+          .doesNotContain(MARK, hex(MARK));
     }
   }
 
@@ -141,6 +142,10 @@ class SecrecyTest {
 
   private static String echo(Exchange exchange) {
     return exchange.header("Authorization") + " " + exchange.body();
+  }
+
+  private static String hex(String text) {
+    return HexFormat.of().formatHex(text.getBytes(UTF_8));
   }
 
   /** Every row of every table, with bytes in hex. */
