@@ -5,7 +5,6 @@ import io.connecta.config.Section;
 import io.connecta.connector.Context;
 import io.connecta.connector.ErrorCode;
 import io.connecta.connector.Failure;
-import io.connecta.connector.Tool;
 import io.connecta.credential.DownstreamAuth;
 import io.connecta.credential.Pass;
 import io.connecta.credential.Slot;
@@ -18,22 +17,17 @@ import io.connecta.downstream.http.Api;
 import io.connecta.downstream.http.ApiConnector;
 import io.connecta.downstream.http.Dialect;
 import io.connecta.downstream.http.Endpoint;
-import io.connecta.downstream.http.Hatch;
 import io.connecta.downstream.http.JmesPath;
 import io.connecta.downstream.http.Operation;
 import io.connecta.downstream.http.Session;
 import io.connecta.downstream.http.Template;
 import io.connecta.json.Json;
 import java.net.URI;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -43,8 +37,6 @@ import tools.jackson.databind.node.ObjectNode;
  * request and a projection; a subclass adds what needs logic, and the API's {@link Dialect}.
  */
 public class HttpProvider implements Kind, Dialect {
-  private static final Pattern CAPITAL = Pattern.compile("[A-Z]");
-
   private final String type;
 
   public HttpProvider(String type) {
@@ -87,7 +79,13 @@ public class HttpProvider implements Kind, Dialect {
     ObjectNode values = valuesOf(own);
 
     Api api = Api.at(url, pass -> withHeaders(pass, manifest), this);
-    List<Operation> operations = operations(manifest, values);
+    Vocabulary words = new Vocabulary(manifest, values, functions());
+    List<Operation> operations =
+        manifest
+            .tools()
+            .propertyStream()
+            .map(tool -> new DataTool(tool.getKey(), tool.getValue(), words).runBy(this))
+            .toList();
     JsonNode concurrency = values.path("maxConcurrency");
     return new Blueprint(
         account.settings(
@@ -99,48 +97,6 @@ public class HttpProvider implements Kind, Dialect {
         ApiConnector.listing(operations),
         false,
         plumbing -> new Tested(api, operations, plumbing, manifest));
-  }
-
-  private List<Operation> operations(Manifest manifest, ObjectNode settings) {
-    UnaryOperator<String> wireName =
-        manifest.json().path("snakeCase").booleanValue(false)
-            ? name -> CAPITAL.matcher(name).replaceAll("_$0").toLowerCase(Locale.ROOT)
-            : UnaryOperator.identity();
-    JmesPath jmesPath = new JmesPath(functions());
-    Shapes shapes = new Shapes(manifest.json().path("shapes"), jmesPath, wireName);
-    ObjectNode shared = Manifest.yaml("inputs.yaml");
-    manifest.json().path("inputs").forEachEntry(shared::set);
-    List<Operation> operations = new ArrayList<>();
-    manifest
-        .tools()
-        .forEachEntry(
-            (name, entry) -> {
-              Effect effect = Effect.of(entry);
-              String line = manifest.expand(entry.get(effect.key()).stringValue());
-              Template template = line.equals("hatch") ? null : new Template(line);
-              Inputs inputs =
-                  new Inputs(
-                      entry,
-                      template == null ? List.of() : template.pathArguments(),
-                      shared,
-                      settings);
-              Endpoint endpoint =
-                  template == null
-                      ? Hatch::request
-                      : template.taking(inputs.parameters(template, jmesPath, wireName));
-              Shapes.Shape result = shapes.result(entry.required("result"));
-              DataTool tool = new DataTool(name, template == null, endpoint, result.projection());
-              operations.add(
-                  new Operation(
-                      new Tool(
-                          name,
-                          entry.required("description").stringValue(),
-                          inputs.schema(),
-                          result.schema(),
-                          effect.annotations()),
-                      (args, api) -> run(tool, inputs.complete(args), api)));
-            });
-    return operations;
   }
 
   private static ObjectNode valuesOf(Record settings) {
@@ -198,30 +154,6 @@ public class HttpProvider implements Kind, Dialect {
   }
 
   private record NoSettings() {}
-
-  /** A tool's request stands under the key that says what it does. */
-  private enum Effect {
-    READ,
-    ADDITIVE,
-    DESTRUCTIVE;
-
-    static Effect of(JsonNode tool) {
-      return Arrays.stream(values())
-          .filter(effect -> tool.has(effect.key()))
-          .findFirst()
-          .orElseThrow();
-    }
-
-    String key() {
-      return name().toLowerCase(Locale.ROOT);
-    }
-
-    ObjectNode annotations() {
-      return Json.object()
-          .put("readOnlyHint", this == READ)
-          .put("destructiveHint", this == DESTRUCTIVE);
-    }
-  }
 
   private static final class Tested extends ApiConnector implements CredentialTest {
     private final Endpoint test;

@@ -3,8 +3,8 @@ package io.connecta.provider;
 import io.burt.jmespath.Expression;
 import io.connecta.connector.ErrorCode;
 import io.connecta.connector.Failure;
-import io.connecta.downstream.http.JmesPath;
 import io.connecta.downstream.http.Parameter;
+import io.connecta.downstream.http.Parameter.Place;
 import io.connecta.downstream.http.Template;
 import io.connecta.json.Json;
 import java.util.ArrayList;
@@ -34,11 +34,13 @@ final class Inputs {
 
   private final Map<String, ObjectNode> inputs = new LinkedHashMap<>();
   private final ObjectNode defaults = Json.object();
+  private final Vocabulary words;
   private final ObjectNode schema;
   private final List<List<String>> exactlyOne = new ArrayList<>();
   private final List<String> atLeastOne;
 
-  Inputs(JsonNode tool, List<String> pathArguments, JsonNode shared, ObjectNode settings) {
+  Inputs(JsonNode tool, List<String> pathArguments, Vocabulary words) {
+    this.words = words;
     ObjectNode written = Json.object();
     pathArguments.forEach(written::putNull);
     tool.path("input").forEachEntry(written::set);
@@ -46,7 +48,7 @@ final class Inputs {
     written.forEachEntry(
         (key, own) -> {
           String name = key.replace("*", "");
-          ObjectNode input = merged(shared.path(name), own, settings);
+          ObjectNode input = words.input(name, own);
           inputs.put(name, input);
           if (input.has("default")) {
             defaults.set(name, input.get("default"));
@@ -67,37 +69,20 @@ final class Inputs {
     return schema;
   }
 
-  Map<String, Parameter> parameters(
-      Template template, JmesPath jmesPath, UnaryOperator<String> queryName) {
+  Map<String, Parameter> parameters(Template template) {
     Map<String, Parameter> parameters = new LinkedHashMap<>();
     inputs.forEach(
-        (name, input) -> {
-          Parameter usual = template.parameter(name, input);
-          Parameter.Place place =
-              input.has("in")
-                  ? Parameter.Place.valueOf(input.get("in").stringValue().toUpperCase(Locale.ROOT))
-                  : usual.place();
-          parameters.put(
-              name,
-              new Parameter(
-                  input
-                      .path("as")
-                      .asString(place == Parameter.Place.QUERY ? queryName.apply(name) : name),
-                  place,
-                  input.has("send")
-                      ? sending(jmesPath.compile(input.get("send").stringValue()))
-                      : usual.convert()));
-        });
+        (name, input) -> parameters.put(name, wired(template.parameter(name, input), input)));
     return parameters;
   }
 
   /** Checks the rules between arguments, and returns a copy that has the defaults. */
   ObjectNode complete(ObjectNode args) {
-    if (!exactlyOne.isEmpty()
-        && exactlyOne.stream()
-                .filter(choice -> choice.stream().anyMatch(name -> isChosen(args.path(name))))
-                .count()
-            != 1) {
+    long chosen =
+        exactlyOne.stream()
+            .filter(choice -> choice.stream().map(args::path).anyMatch(Inputs::isChosen))
+            .count();
+    if (!exactlyOne.isEmpty() && chosen != 1) {
       throw refusal(
           "exactly one", exactlyOne.stream().map(choice -> String.join(" or ", choice)).toList());
     }
@@ -109,6 +94,17 @@ final class Inputs {
     return complete;
   }
 
+  private Parameter wired(Parameter usual, JsonNode input) {
+    Place place =
+        Place.valueOf(input.path("in").asString(usual.place().name()).toUpperCase(Locale.ROOT));
+    String name = place == Place.QUERY ? words.wireName(usual.name()) : usual.name();
+    return new Parameter(
+        input.path("as").asString(name),
+        place,
+        input.has("send") ? sending(input.get("send").stringValue()) : usual.convert());
+  }
+
+  /** {@code everything: false} chooses nothing. */
   private static boolean isChosen(JsonNode value) {
     return !value.isMissingNode() && value.booleanValue(true);
   }
@@ -118,21 +114,12 @@ final class Inputs {
         ErrorCode.INVALID_ARGS, "Give " + rule + " of: " + String.join(", ", names) + ".");
   }
 
-  private static UnaryOperator<JsonNode> sending(Expression<JsonNode> expression) {
+  private UnaryOperator<JsonNode> sending(String text) {
+    Expression<JsonNode> expression = words.jmesPath().compile(text);
     return value -> {
       JsonNode sent = expression.search(value);
       return sent.isNull() ? MissingNode.getInstance() : sent;
     };
-  }
-
-  private static ObjectNode merged(JsonNode shared, JsonNode own, ObjectNode settings) {
-    ObjectNode input = Json.object();
-    shared.forEachEntry(input::set);
-    own.forEachEntry(input::set);
-    JsonNode configured = settings.path(input.path("setting").asString(""));
-    return configured.isMissingNode() || configured.isNull()
-        ? input
-        : input.set("default", configured);
   }
 
   /** Applies the conventions to a schema and to those within it. */

@@ -8,7 +8,6 @@ import io.connecta.config.Section;
 import io.connecta.json.Json;
 import io.connecta.lifecycle.Product;
 import java.net.URI;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -20,8 +19,6 @@ import tools.jackson.databind.node.ObjectNode;
  * type. docs/extending.md describes the keys.
  */
 record Manifest(String type, ObjectNode json) {
-  private static final Pattern ABBREVIATION = Pattern.compile("\\$\\w+");
-
   static Manifest load(String type) {
     return new Manifest(type, yaml(type + "/provider.yaml"));
   }
@@ -68,13 +65,6 @@ record Manifest(String type, ObjectNode json) {
     json.path("moreTools").forEachEntry(tools::set);
     json.path("tools").forEachEntry(tools::set);
     return tools;
-  }
-
-  /** Spells out the {@code $names} that stand for parts of paths. */
-  String expand(String request) {
-    return ABBREVIATION
-        .matcher(request)
-        .replaceAll(name -> json.get("paths").required(name.group()).asString());
   }
 
   String guide() {

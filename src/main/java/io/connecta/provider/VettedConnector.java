@@ -4,6 +4,7 @@ import io.connecta.connector.Connector;
 import io.connecta.connector.Context;
 import io.connecta.connector.Result;
 import io.connecta.connector.Tool;
+import io.connecta.downstream.CredentialTest;
 import io.connecta.downstream.Drifting;
 import java.time.Clock;
 import java.util.List;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.node.ObjectNode;
 
 /** An MCP connector whose tools get a provider's verdicts as they are listed. */
-final class VettedConnector implements Connector, Drifting {
+final class VettedConnector implements Connector, Drifting, CredentialTest {
   private final Connector server;
   private final Verdicts verdicts;
   private final Clock clock;
@@ -38,6 +39,11 @@ final class VettedConnector implements Connector, Drifting {
   @Override
   public @Nullable ObjectNode drift() {
     return drift;
+  }
+
+  @Override
+  public void testCredential(Context context) {
+    ((CredentialTest) server).testCredential(context);
   }
 
   @Override

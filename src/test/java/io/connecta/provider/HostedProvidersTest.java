@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.connecta.config.BadConfiguration;
 import io.connecta.config.CallAdmission;
+import io.connecta.connector.Connector;
+import io.connecta.connector.Context;
 import io.connecta.credential.DownstreamAuth;
 import io.connecta.downstream.Blueprint;
+import io.connecta.downstream.CredentialTest;
 import io.connecta.downstream.Drifting;
 import io.connecta.json.Json;
 import io.connecta.testing.McpServer;
@@ -85,7 +88,7 @@ class HostedProvidersTest {
   @Test
   void anUnlistedToolKeepsItsAnnotationsAndCountsAsDrift() {
     GATEWAY.agent().call("linear.get_novelty", "{}").value();
-    Drifting linear = (Drifting) GATEWAY.scope(TestGateway.BOT).view().mount("linear").connector();
+    Drifting linear = (Drifting) connector("linear");
     assertThat(linear.drift().has("observedAt")).isTrue();
     assertThat(linear.drift().deepCopy().without("observedAt").toString())
         .isEqualTo(
@@ -112,6 +115,14 @@ class HostedProvidersTest {
     assertThat(blueprint.settings().usageGuide().content().split("\n\n", -1)[1]).contains(opening);
     CallAdmission admission = blueprint.settings().callAdmission();
     assertThat(admission == null ? null : admission.rule().budget().maxCalls()).isEqualTo(budget);
+  }
+
+  @Test
+  void aCredentialIsTestedByListingTools() {
+    int before = SERVER.count("tools/list");
+    ((CredentialTest) connector("stripe"))
+        .testCredential(new Context(TestGateway.BOT, null, Context.SHARED, GATEWAY.deadline()));
+    assertThat(SERVER.count("tools/list")).isEqualTo(before + 1);
   }
 
   @Test
@@ -148,6 +159,10 @@ class HostedProvidersTest {
         .isInstanceOf(BadConfiguration.class)
         .hasMessageContaining(message)
         .hasMessageNotContaining("hush");
+  }
+
+  private static Connector connector(String id) {
+    return GATEWAY.scope(TestGateway.BOT).view().mount(id).connector();
   }
 
   private static Blueprint read(String settings) {

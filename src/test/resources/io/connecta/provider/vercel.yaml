@@ -49,6 +49,7 @@ calls:
       body: { key: TOKEN, value: v, type: plain, target: [production] }, answer: { created: *variable, failed: [] }, result: *leanVariable }
   - { tool: update_project_env_var, args: { projectId: p, envVarId: e, comment: "" }, sends: "PATCH /v9/projects/p/env/e?teamId=t", body: { comment: "" }, answer: *variable, result: *leanVariable }
   - { tool: update_project_env_var, args: { projectId: p, envVarId: e } }
+  - { tool: update_project_env_var, args: { projectId: p, envVarId: e, key: K }, sends: "PATCH /v9/projects/p/env/e?teamId=t", body: { key: K }, answer: "", result: {} }
   - { tool: delete_project_env_var, args: { projectId: p, envVarId: e }, sends: "DELETE /v9/projects/p/env/e?teamId=t", answer: *variable, result: { deleted: true, envVarId: e } }
 
   - { tool: vercel_api_get, args: { path: /v1/projects/p/%65nv/e }, sends: "GET /v1/projects/p/%65nv/e?teamId=t", answer: { id: e, value: hidden }, result: { result: { id: e } } }

@@ -10,10 +10,13 @@ import io.connecta.connector.Failure;
 import io.connecta.credential.Pass;
 import io.connecta.downstream.Plumbing;
 import io.connecta.http.Outbound;
+import io.connecta.http.Request;
 import io.connecta.http.Response;
 import io.connecta.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.hc.core5.http.ContentType;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -25,6 +28,9 @@ import tools.jackson.databind.node.StringNode;
 public final class Session {
   /** Enough of an error's body to find its code and its message in. */
   private static final int MAX_ERROR_BYTES = 64 << 10;
+
+  private static final Pattern TEXT_TYPE =
+      Pattern.compile("text/|application/([\\w.-]+\\+)?(xml|yaml)");
 
   private final Api api;
   private final Plumbing plumbing;
@@ -87,7 +93,7 @@ public final class Session {
    * The body as JSON, or as a string if it declares itself as text and is neither JSON nor a page.
    */
   public JsonNode jsonOrText(Response response) throws IOException {
-    if (!isOfType(response, "text/") || isOfType(response, "text/html")) {
+    if (isPage(response) || !TEXT_TYPE.matcher(typeOf(response)).lookingAt()) {
       return bytesAsJson(response, true);
     }
     String text = text(response);
@@ -131,20 +137,22 @@ public final class Session {
 
   private <T> T attempt(Call call, Deadline deadline, Outbound.Reader<T> reader) {
     pass = plumbing.authorizer().authorize(context);
+    Request request = call.toRequest(api.base(), api.addHeaders().apply(pass), read);
     return plumbing
         .outbound()
-        .send(
-            call.toRequest(api.base(), api.addHeaders().apply(pass), read),
-            deadline,
-            response -> {
-              if (response.status() / 100 == 2) {
-                return reader.read(response);
-              }
-              Failure failure = refusal(response);
-              throw response.status() == 401
-                  ? new Unauthorized(failure, response.header("WWW-Authenticate"))
-                  : failure;
-            });
+        .send(request, deadline, response -> reader.read(successful(response)));
+  }
+
+  private Response successful(Response response) {
+    if (response.status() / 100 == 2) {
+      return response;
+    }
+    String challenge = response.header("WWW-Authenticate");
+    Failure failure = refusal(response);
+    if (response.status() == 403) {
+      plumbing.authorizer().forbidden(challenge, context);
+    }
+    throw response.status() == 401 ? new Unauthorized(failure, challenge) : failure;
   }
 
   private Failure refusal(Response response) {
@@ -162,10 +170,7 @@ public final class Session {
     String text = errorText(response);
     JsonNode body = Json.tryParse(text);
     return body == null
-        ? failure(
-            response,
-            MissingNode.getInstance(),
-            isOfType(response, "text/html") ? "" : text.strip())
+        ? failure(response, MissingNode.getInstance(), isPage(response) ? "" : text.strip())
         : failure(response, body, api.dialect().explain(body));
   }
 
@@ -194,9 +199,13 @@ public final class Session {
     }
   }
 
-  private static boolean isOfType(Response response, String start) {
-    return String.valueOf(response.header("Content-Type"))
-        .regionMatches(true, 0, start, 0, start.length());
+  /** What proxies and sign-in screens answer with. */
+  private static boolean isPage(Response response) {
+    return typeOf(response).contains("html");
+  }
+
+  private static String typeOf(Response response) {
+    return requireNonNullElse(response.header("Content-Type"), "").toLowerCase(Locale.ROOT);
   }
 
   /** Carries a 401 out of its exchange, so that no connection is held while a token is renewed. */

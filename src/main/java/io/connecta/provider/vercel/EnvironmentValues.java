@@ -27,18 +27,22 @@ final class EnvironmentValues {
     withhold(answer, UrlText.partsOf("path", path).stream().anyMatch("env"::equalsIgnoreCase));
   }
 
+  private static boolean isVariable(JsonNode node) {
+    return node.has("key") && TYPES.contains(node.path("type").asString(""));
+  }
+
   private static void withhold(JsonNode node, boolean amongVariables) {
     if (!(node instanceof ObjectNode object)) {
       node.forEach(item -> withhold(item, amongVariables));
       return;
     }
-    if (amongVariables || (object.has("key") && TYPES.contains(object.path("type").asString("")))) {
+    if (amongVariables || isVariable(object)) {
       object.remove(VALUES);
     }
     for (Map.Entry<String, JsonNode> field : object.properties()) {
       JsonNode value = field.getValue();
       boolean holder = HOLDERS.contains(field.getKey());
-      if (holder && value.isObject() && !value.has("key")) {
+      if (holder && value.isObject() && !isVariable(value)) {
         field.setValue(Json.array(value.propertyNames())); // a map from names to values
       } else {
         withhold(value, amongVariables || holder);

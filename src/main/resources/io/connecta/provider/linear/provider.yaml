@@ -14,9 +14,6 @@ variants:
     read-only:
       url: https://mcp.linear.app/mcp/readonly
       account: This connector is read-only. Linear serves it no tool that changes the workspace.
-      # Nothing that writes is served here, so none counts as missing.
-      destructive: []
-      destructiveStarts: [save_, delete_, resolve_diff_thread, submit_diff_review, merge_diff]
 
 reads:
   [list_issues, list_issue_statuses, list_issue_labels, list_projects, list_project_labels, list_milestones,

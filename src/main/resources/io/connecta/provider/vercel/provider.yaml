@@ -13,7 +13,7 @@ paths:
   $deployment: deployments/{deploymentId}
 
 inputs:
-  teamId: { type: [string, "null"], in: query, setting: teamId, description: "Team id, from list_teams; null is the personal account." }
+  teamId: { type: [string, "null"], minLength: 1, in: query, setting: teamId, description: "Team id, from list_teams; null is the personal account." }
   personalAccount: { type: boolean, description: "Act for the personal account, not the default team." }
   projectId: { description: "Project id, from list_projects." }
   deploymentId: { description: "Deployment id, from list_deployments." }
