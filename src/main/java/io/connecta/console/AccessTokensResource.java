@@ -41,7 +41,8 @@ public class AccessTokensResource {
   private final AccessTokens tokens;
 
   @Inject
-  AccessTokensResource(Settings settings, OperatorApi api, Access access, AccessTokens tokens) {
+  public AccessTokensResource(
+      Settings settings, OperatorApi api, Access access, AccessTokens tokens) {
     this.settings = settings.auth().accessTokens();
     this.api = api;
     this.access = access;

@@ -25,7 +25,7 @@ public class AuthResource {
   private final Templates templates;
 
   @Inject
-  AuthResource(SignIn signIn, Doors doors, Templates templates) {
+  public AuthResource(SignIn signIn, Doors doors, Templates templates) {
     this.signIn = signIn;
     this.doors = doors;
     this.templates = templates;

@@ -17,7 +17,7 @@ public class MetadataResource {
   private final ProtectedResource resource;
 
   @Inject
-  MetadataResource(ProtectedResource resource) {
+  public MetadataResource(ProtectedResource resource) {
     this.resource = resource;
   }
 
