@@ -21,6 +21,7 @@ import java.util.concurrent.Future;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Handler;
 import java.util.logging.Level;
+import java.util.logging.LogManager;
 import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 
@@ -67,6 +68,7 @@ final class Liberty {
     properties.put("command.port", "-1");
     properties.put("com.ibm.ws.logging.log.directory", data.resolve("logs").toString());
     properties.put("com.ibm.ws.logging.console.log.level", "OFF");
+    LogManager.getLogManager().reset(); // the JDK's own handler would print the whole log
     OURS.addHandler(warningsTo(System.err));
     liberty.run("start", new Class<?>[] {Map.class, String[].class}, properties, new String[0]);
     if (!liberty.handover.containsKey("drain")) {
