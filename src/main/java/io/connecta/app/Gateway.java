@@ -8,6 +8,7 @@ import io.connecta.lifecycle.Chore;
 import io.connecta.lifecycle.Faults;
 import io.connecta.lifecycle.Lifecycle;
 import io.connecta.mcp.McpServlet;
+import io.connecta.sandbox.Sandboxes;
 import io.connecta.store.Database;
 import jakarta.enterprise.concurrent.ManagedScheduledExecutorService;
 import jakarta.enterprise.inject.Instance;
@@ -48,13 +49,15 @@ public final class Gateway implements ServletContextListener {
   @Override
   public void contextInitialized(ServletContextEvent event) {
     CDI<Object> beans = CDI.current();
+    ServletContext war = event.getServletContext();
     wiring = beans.select(Wiring.class).get();
+    wiring.deployedAs(war);
     try {
       beans.select(Deployment.class).get();
       beans.select(Database.class).get();
       started = beans.getBeanManager();
       started.getEvent().fire(new Lifecycle.Starting());
-      ServletContext war = event.getServletContext();
+      beans.select(Sandboxes.class).get().warm();
       war.addFilter("routes", beans.select(Routes.class).get())
           .addMappingForUrlPatterns(null, false, "/*");
       war.addServlet("mcp", beans.select(McpServlet.class).get()).addMapping("/mcp", "/mcp/*");

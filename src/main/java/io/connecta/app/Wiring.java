@@ -1,5 +1,7 @@
 package io.connecta.app;
 
+import static java.util.Objects.requireNonNull;
+
 import com.zaxxer.hikari.HikariDataSource;
 import io.connecta.catalog.Plan;
 import io.connecta.config.BadConfiguration;
@@ -41,6 +43,13 @@ public class Wiring {
   private static final Logger LOG = Logger.getLogger(Wiring.class.getName());
 
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
+
+  private volatile @Nullable ServletContext war;
+
+  /** CDI's own {@code ServletContext} bean works only during a request on Liberty. */
+  void deployedAs(ServletContext war) {
+    this.war = war;
+  }
 
   @Produces
   @Singleton
@@ -99,7 +108,8 @@ public class Wiring {
   /** In a packed WAR the workers' jars are not files, and are copied out first. */
   @Produces
   @Singleton
-  WorkerClasspath workerClasspath(ServletContext war) throws IOException {
+  WorkerClasspath workerClasspath() throws IOException {
+    ServletContext war = requireNonNull(this.war);
     List<Path> jars = new ArrayList<>();
     Path copies = null;
     for (String name : new TreeSet<>(war.getResourcePaths("/WEB-INF/sandbox/"))) {
