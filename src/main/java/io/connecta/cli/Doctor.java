@@ -10,7 +10,7 @@ import tools.jackson.databind.JsonNode;
 
 @Command(name = "doctor", description = "Check that a running gateway works.")
 final class Doctor extends RemoteCommand {
-  private static final List<String> TOOLS =
+  static final List<String> TOOLS =
       List.of(
           "authorize_connector",
           "call_destructive_tool",

@@ -45,7 +45,7 @@ abstract class RemoteCommand implements Runnable {
           "The gateway's base or MCP URL. Default: CONNECTA_URL, or http://localhost:8787. The token is read from CONNECTA_TOKEN.")
   URI url = URI.create("");
 
-  private final String token = requireNonNullElse(System.getenv("CONNECTA_TOKEN"), "").strip();
+  String token = requireNonNullElse(System.getenv("CONNECTA_TOKEN"), "").strip();
   private @Nullable HttpClient http;
 
   final JsonNode status() {

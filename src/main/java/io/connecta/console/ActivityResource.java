@@ -53,7 +53,7 @@ public class ActivityResource {
   private final Settings.Activity settings;
 
   @Inject
-  ActivityResource(
+  public ActivityResource(
       Audits audits, History history, ActivityLog log, Directory directory, Settings settings) {
     this.audits = audits;
     this.history = history;

@@ -32,7 +32,7 @@ public class AssetResource {
   private final Map<String, Asset> assets = new ConcurrentHashMap<>();
 
   @Inject
-  AssetResource(Settings settings) {
+  public AssetResource(Settings settings) {
     BrandingSettings branding = settings.branding();
     String accent = branding.theme().accent();
     String mark = Product.resource(getClass(), "mark.svg").formatted(accent, inkOn(accent));

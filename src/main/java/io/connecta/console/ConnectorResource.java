@@ -49,7 +49,7 @@ public class ConnectorResource {
   private final Settings settings;
 
   @Inject
-  ConnectorResource(
+  public ConnectorResource(
       OperatorApi api,
       Scopes scopes,
       Access access,

@@ -36,7 +36,7 @@ public class DataResource {
   private final Site site;
 
   @Inject
-  DataResource(
+  public DataResource(
       OperatorApi api,
       Access access,
       Scopes scopes,

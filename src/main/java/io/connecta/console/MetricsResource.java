@@ -36,7 +36,7 @@ public class MetricsResource {
   private final Admission admission;
 
   @Inject
-  MetricsResource(Audits audits, Meters meters, ActivityLog log, Admission admission) {
+  public MetricsResource(Audits audits, Meters meters, ActivityLog log, Admission admission) {
     this.audits = audits;
     this.meters = meters;
     this.log = log;

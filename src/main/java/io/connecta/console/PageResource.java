@@ -13,7 +13,7 @@ public class PageResource {
   private final Templates templates;
 
   @Inject
-  PageResource(Templates templates) {
+  public PageResource(Templates templates) {
     this.templates = templates;
   }
 

@@ -34,7 +34,8 @@ public class StatusResource {
   private final Admission admission;
 
   @Inject
-  StatusResource(Authenticator authenticator, Scopes scopes, Plan plan, Admission admission) {
+  public StatusResource(
+      Authenticator authenticator, Scopes scopes, Plan plan, Admission admission) {
     this.authenticator = authenticator;
     this.scopes = scopes;
     this.plan = plan;
