@@ -38,8 +38,7 @@ public final class McpKind implements Kind {
     }
     Section section = declaration.section();
     URI url = section.get("url").as(URI.class);
-    // With a mistake in the URL, the other keys are still read, so that theirs show in the same
-    // run.
+    // The other keys are read even after a mistake, so that all mistakes show at once.
     URI known = requireNonNullElse(url, URI.create("https://localhost"));
     DownstreamAuth auth =
         DownstreamAuth.read(section, known, declaration.common(), declaration.settings());
