@@ -554,6 +554,75 @@
       </build>
     </profile>
     <profile>
+      <!-- The release archive, with Liberty cut down to the features that "serve" uses. -->
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <property name="work" value="${project.build.directory}/archive"/>
+                    <property name="top" value="connecta-${project.version}"/>
+                    <delete dir="${work}"/>
+                    <copy file="src/main/resources/io/connecta/cli/server.xml" todir="${work}/servers/cut"/>
+                    <java jar="${project.build.directory}/wlp/bin/tools/ws-server.jar" fork="true" failonerror="true">
+                      <env key="WLP_USER_DIR" file="${work}"/>
+                      <arg value="cut"/>
+                      <arg value="--package"/>
+                      <arg value="--include=minify"/>
+                      <arg value="--archive=${work}/liberty.zip"/>
+                    </java>
+                    <zip destfile="${project.build.directory}/${top}.zip" level="1">
+                      <zipfileset dir="." includes="bin/connecta" prefix="${top}" filemode="755"/>
+                      <zipfileset dir="." prefix="${top}"
+                        includes="bin/connecta.cmd bin/jvm.options docs/** server-config/** *.md LICENSE"/>
+                      <zipfileset dir="${project.build.directory}" includes="connecta/** connecta-launcher.jar" prefix="${top}/lib"/>
+                      <zipfileset src="${work}/liberty.zip" excludes="wlp/usr/**" prefix="${top}/lib"/>
+                    </zip>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Runs the benchmarks in place of the tests; see docs/performance.md. -->
+      <id>benchmark</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <skip>true</skip>
+            </configuration>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <includes>
+                <include>**/*Benchmark.java</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
       <id>browser</id>
       <properties>
         <skip.browser>nothing</skip.browser>
