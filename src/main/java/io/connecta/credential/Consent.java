@@ -88,7 +88,7 @@ public final class Consent {
     }
     Authority authority = requireNonNull(grant.authority());
     return new AuthorizationRequest.Builder(
-            ResponseType.CODE, new ClientID(requireNonNull(grants.clientOf(grant)).id()))
+            ResponseType.CODE, new ClientID(grants.client(authority, grant.registration()).id()))
         .endpointURI(URI.create(authority.authorizationUrl()))
         .redirectionURI(URI.create(flow.redirectUri()))
         .state(new State(flow.state()))
@@ -121,20 +121,17 @@ public final class Consent {
       Tokens tokens =
           endpoint.send(
               authority.tokenRequest(
-                  requireNonNull(grants.clientOf(grant)),
+                  grants.client(authority, grant.registration()),
                   new AuthorizationCodeGrant(
                       new AuthorizationCode(code),
                       URI.create(flow.redirectUri()),
                       new CodeVerifier(flow.verifier()))));
-      // Tokens go with the client that they were issued to, whatever was registered meanwhile.
       grants.changeWithin(
-          grant,
-          owner,
-          stored -> stored.servedBy(authority, grant.registration()).connected(tokens, now()));
+          grant, owner, stored -> stored.connected(grant.registration(), tokens, now()));
       return Ending.CONNECTED;
     } catch (TokenEndpoint.Refusal refused) {
       if (refused.isOfClient()) {
-        grants.changeWithin(grant, owner, Grant::unregistered);
+        grants.changeWithin(grant, owner, stored -> stored.unregistered(grant.registration()));
       }
       return Ending.REFUSED;
     }

@@ -44,11 +44,10 @@ record Grant(
     return new Grant(target, epoch, latest, authority, registration, flows, account);
   }
 
-  /** Consents and tokens are lost with the client that they were issued to. */
+  /** Consents under way are lost with the client that they were begun for. */
   Grant servedBy(@Nullable Authority server, @Nullable Registration client) {
-    boolean same = Objects.equals(client, registration);
-    return new Grant(
-        target, epoch, challenge, server, client, same ? flows : List.of(), same ? account : null);
+    List<Flow> kept = Objects.equals(client, registration) ? flows : List.of();
+    return new Grant(target, epoch, challenge, server, client, kept, account);
   }
 
   Grant withFlows(Stream<Flow> pending) {
@@ -60,15 +59,15 @@ record Grant(
   }
 
   /** Other people's consents end here, or a late one would replace this account unseen. */
-  Grant connected(Tokens tokens, long now) {
+  Grant connected(@Nullable Registration client, Tokens tokens, long now) {
     return challenged(challenge == null ? null : challenge.met())
         .withFlows(Stream.empty())
-        .withAccount(new Account(Text.randomId(), now, tokens, null));
+        .withAccount(new Account(Text.randomId(), now, client, tokens, null));
   }
 
   /** After {@code invalid_client}, so that the next consent registers anew. */
-  Grant unregistered() {
-    return servedBy(authority, null);
+  Grant unregistered(@Nullable Registration forgotten) {
+    return Objects.equals(forgotten, registration) ? servedBy(authority, null) : this;
   }
 
   @Override
@@ -90,10 +89,18 @@ record Grant(
     }
   }
 
-  /** What a consent yielded. Its revision outlasts refreshes. */
-  record Account(String revision, long since, Tokens tokens, @Nullable Lease lease) {
+  /**
+   * What a consent yielded. It keeps its own client, and so works on while a wider consent is
+   * pending. Its revision outlasts refreshes.
+   */
+  record Account(
+      String revision,
+      long since,
+      @Nullable Registration registration,
+      Tokens tokens,
+      @Nullable Lease lease) {
     Account holding(Tokens held, @Nullable Lease refreshing) {
-      return new Account(revision, since, held, refreshing);
+      return new Account(revision, since, registration, held, refreshing);
     }
   }
 

@@ -71,20 +71,17 @@ final class GrantShelf {
     shelf.put(owner, grant);
   }
 
-  /**
-   * A configured client's secret stays in the configuration, where it can be rotated. Null before
-   * registration.
-   */
-  @Nullable OAuthClient clientOf(Grant grant) {
+  /** A configured client's secret stays in the configuration, where it can be rotated. */
+  OAuthClient client(Authority authority, @Nullable Registration registration) {
     String id = options.clientId();
     if (id == null) {
-      return grant.registration() == null ? null : grant.registration().client();
+      return requireNonNull(registration).client();
     }
     Secret secret = options.clientSecret();
     return new OAuthClient(
         id,
         secret == null ? null : secret.value(),
-        OAuthClient.secretMethod(requireNonNull(grant.authority()).authMethods()));
+        OAuthClient.secretMethod(authority.authMethods()));
   }
 
   private Grant current(@Nullable Grant stored) {

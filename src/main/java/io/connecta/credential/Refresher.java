@@ -111,12 +111,15 @@ final class Refresher {
         Tokens fresh =
             endpoint.send(
                 authority.tokenRequest(
-                    requireNonNull(grants.clientOf(leased)),
+                    grants.client(authority, account.registration()),
                     new RefreshTokenGrant(new RefreshToken(token))));
         verdict = grant -> grant.withAccount(account.holding(fresh.succeeding(stale), null));
       }
     } catch (TokenEndpoint.Refusal refused) {
-      verdict = grant -> (refused.isOfClient() ? grant.unregistered() : grant).withAccount(null);
+      verdict =
+          grant ->
+              (refused.isOfClient() ? grant.unregistered(account.registration()) : grant)
+                  .withAccount(null);
     } catch (Failure outage) {
       Lease failed = new Lease(requireNonNull(account.lease()).id(), 0, Json.text(outage.toJson()));
       settle(owner, leased, stale, grant -> grant.withAccount(account.holding(stale, failed)));

@@ -35,7 +35,7 @@ public final class Vault {
             : new KeyRing(database, master, settings.credentials().previousKeys());
   }
 
-  public boolean isEnabled() {
+  boolean isEnabled() {
     return keys != null;
   }
 

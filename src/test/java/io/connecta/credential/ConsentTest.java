@@ -253,6 +253,11 @@ class ConsentTest {
         });
     whoami(gateway, ANN).error("auth_required");
     assertThat(query(consentPage(gateway, ANN))).containsEntry("scope", "read write");
+    rig.clock.advance(Duration.ofHours(1));
+    Pass meanwhile = gateway.get(Credentials.class).oauth("crm").authorize(context(gateway, ANN));
+    assertThat(authority.accountOf(meanwhile.headers().get("Authorization")))
+        .as("the narrower grant works on")
+        .isEqualTo("someone");
     connect(gateway, ANN);
 
     whoami(gateway, ANN).error("auth_required");

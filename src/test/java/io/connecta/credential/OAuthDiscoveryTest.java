@@ -118,6 +118,21 @@ class OAuthDiscoveryTest {
     assertThatThrownBy(() -> reach.request("GET", url, Map.of(), null)).isInstanceOf(Failure.class);
   }
 
+  /**
+   * The gateway never opens a consent page itself, so these addresses stay untouched whatever it
+   * decides.
+   */
+  @Test
+  void aConsentPageAtAPrivateOrLinkLocalAddressIsRefused() {
+    TestGateway gateway = rig.oauth();
+    for (String host :
+        List.of("10.0.0.1", "192.168.0.1", "169.254.0.1", "[fe80::1]", "[::ffff:10.0.0.1]")) {
+      authority.metadata().put("authorization_endpoint", "https://" + host + "/authorize");
+      assertThat(refusal(gateway)).contains("private or link-local");
+    }
+    assertThat(authority.received("/register")).isEmpty();
+  }
+
   @Test
   void onlyWhatAnOperatorChoseMayHaveAPrivateAddress() {
     Reach remote =

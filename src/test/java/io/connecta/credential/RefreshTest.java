@@ -15,6 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -84,7 +85,7 @@ class RefreshTest {
     AtomicInteger reads = new AtomicInteger();
     rig.database.failWhen(() -> reads.incrementAndGet() < 0);
     CompletableFuture<Pass> waiter = pass(second, context(second, ANN));
-    Eventually.holds(() -> reads.get() > 4);
+    Eventually.holds(() -> reads.get() > 8);
     release.countDown();
 
     assertThatThrownBy(holder::join).hasMessageContaining("HTTP 503");
@@ -93,18 +94,20 @@ class RefreshTest {
   }
 
   @Test
-  void theLeaseOfAReplicaThatHangsRunsOut() {
+  void theLeaseOfAReplicaThatHangsRunsOut() throws InterruptedException {
     TestGateway second = rig.oauth();
+    CountDownLatch hanging = new CountDownLatch(1);
     CountDownLatch release = new CountDownLatch(1);
     authority.override(
         "/token",
         exchange -> {
+          hanging.countDown();
           release.await();
           authority.answer(exchange);
         });
     expire();
     CompletableFuture<Pass> stuck = pass(gateway, context(gateway, ANN));
-    Eventually.holds(() -> authority.grants("refresh_token").size() == 1);
+    assertThat(hanging.await(1, TimeUnit.MINUTES)).isTrue();
     authority.behave();
     rig.clock.advance(Duration.ofMinutes(2));
     assertThat(account(second, ANN)).isEqualTo("someone");

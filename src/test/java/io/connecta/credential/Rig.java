@@ -27,6 +27,9 @@ final class Rig implements AutoCloseable {
   static final Caller ANN = Callers.operator("ann");
   static final Caller BEN = Callers.operator("ben");
 
+  /** A stale catalog would refresh behind a test's back, with the very token that it watches. */
+  private static final String LASTING_CATALOGS = "discovery: { catalogTtlSeconds: 1000000 }\n";
+
   final ScriptedAuthority authority = new ScriptedAuthority();
   final ProtectedMcp mcp = new ProtectedMcp(authority);
   final TestDatabase database = new TestDatabase();
@@ -54,7 +57,9 @@ final class Rig implements AutoCloseable {
   /** A further replica, or a restart. */
   TestGateway start(String yaml) {
     TestGateway gateway =
-        TestGateway.with(TestGateway.AUTH + yaml).sharing(database, clock).start();
+        TestGateway.with(TestGateway.AUTH + LASTING_CATALOGS + yaml)
+            .sharing(database, clock)
+            .start();
     gateways.add(gateway);
     gateway.get(Mounts.class); // which registers the connectors
     return gateway;
