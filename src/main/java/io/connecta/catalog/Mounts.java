@@ -48,8 +48,7 @@ public final class Mounts {
     this.threads = threads;
     for (Plan.Entry entry : plan.entries()) {
       ConnectorSettings own = entry.blueprint().settings();
-      Authorizer authorizer =
-          credentials.register(entry.id(), own.isPersonal(), entry.blueprint().auth());
+      Authorizer authorizer = credentials.register(entry.id(), entry.blueprint().auth());
       Plumbing plumbing =
           new Plumbing(outbound, authorizer, threads, clock, name -> bean(beans, name, entry.id()));
       CallAdmission limits = own.callAdmission();

@@ -14,10 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.ConsoleHandler;
 import java.util.logging.Handler;
 import java.util.logging.Level;
@@ -33,6 +35,7 @@ final class Liberty {
   private static final String API = "com.ibm.wsspi.kernel.embeddable.";
   private static final String NAME = "server";
 
+  private static final int STOP_SECONDS = 30;
   private static final Logger OURS = Logger.getLogger("io.connecta");
 
   private final Map<String, Object> handover = new ConcurrentHashMap<>();
@@ -69,9 +72,11 @@ final class Liberty {
     properties.put("com.ibm.ws.logging.log.directory", data.resolve("logs").toString());
     properties.put("com.ibm.ws.logging.console.log.level", "OFF");
     LogManager.getLogManager().reset(); // the JDK's own handler would print the whole log
+    properties.put("com.ibm.ws.logging.copy.system.streams", "false");
     OURS.addHandler(warningsTo(System.err));
     liberty.run("start", new Class<?>[] {Map.class, String[].class}, properties, new String[0]);
     if (!liberty.handover.containsKey("drain")) {
+      haltIfStuck();
       throw new Refusal(
           liberty.handover.getOrDefault("failure", "The server did not start")
               + "\nThe log is "
@@ -87,7 +92,14 @@ final class Liberty {
   void serveUntilStopped() throws InterruptedException, ReflectiveOperationException {
     asked.await();
     ((Runnable) requireNonNull(handover.get("drain"))).run();
+    haltIfStuck();
     run("stop", new Class<?>[] {String[].class}, (Object) new String[0]);
+  }
+
+  /** Stopping takes a second or two. A server that hangs in it must not keep the process alive. */
+  private static void haltIfStuck() {
+    CompletableFuture.delayedExecutor(STOP_SECONDS, TimeUnit.SECONDS, Runnable::run)
+        .execute(() -> Runtime.getRuntime().halt(1));
   }
 
   private void run(String command, Class<?>[] types, Object... arguments)

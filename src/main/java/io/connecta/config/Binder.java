@@ -149,7 +149,9 @@ final class Binder {
   private static URI url(String text) {
     try {
       URI url = new URI(text.strip());
-      if (url.getHost() != null && String.valueOf(url.getScheme()).matches("https?")) {
+      if (Site.hostOf(url) != null
+          && Site.portOf(url) <= 0xFFFF
+          && String.valueOf(url.getScheme()).matches("https?")) {
         Mistake.require(url.getUserInfo() == null, "", "must not hold a user name or password");
         return url;
       }

@@ -7,6 +7,7 @@ import jakarta.inject.Inject;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 public final class Site {
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)localhost|127(\\.\\d{1,3}){3}|\\[::1]");
+
+  private static final Pattern NAME_AND_PORT = Pattern.compile("([\\w.-]+)(?::(\\d{1,5}))?");
 
   private final boolean configured;
   private volatile URI base;
@@ -79,12 +82,27 @@ public final class Site {
     int port = portOf(url);
     return scheme
         + "://"
-        + String.valueOf(url.getHost()).toLowerCase(Locale.ROOT)
+        + String.valueOf(hostOf(url)).toLowerCase(Locale.ROOT)
         + (port == defaultPort(scheme) ? "" : ":" + port);
   }
 
-  private static int portOf(URI url) {
-    return url.getPort() >= 0 ? url.getPort() : defaultPort(url.getScheme());
+  /** The host, which unlike {@link URI#getHost} may hold an underscore, as container names do. */
+  public static @Nullable String hostOf(URI url) {
+    return url.getHost() != null ? url.getHost() : partOfName(url, 1);
+  }
+
+  /** The port, or the scheme's own. */
+  public static int portOf(URI url) {
+    if (url.getPort() >= 0) {
+      return url.getPort();
+    }
+    String written = url.getHost() == null ? partOfName(url, 2) : null;
+    return written != null ? Integer.parseInt(written) : defaultPort(url.getScheme());
+  }
+
+  private static @Nullable String partOfName(URI url, int group) {
+    Matcher name = NAME_AND_PORT.matcher(requireNonNullElse(url.getRawAuthority(), ""));
+    return name.matches() ? name.group(group) : null;
   }
 
   private static int defaultPort(@Nullable String scheme) {

@@ -55,7 +55,7 @@ public final class Credentials {
   }
 
   /** Called once for each connector at start-up. */
-  public Authorizer register(String connector, boolean personal, DownstreamAuth auth) {
+  public Authorizer register(String connector, DownstreamAuth auth) {
     Keeper keeper = keeperOf(connector, auth);
     keepers.put(connector, keeper);
     return keeper;

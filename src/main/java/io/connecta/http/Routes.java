@@ -1,5 +1,6 @@
 package io.connecta.http;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -43,8 +44,8 @@ final class Routes {
   }
 
   Route to(URI url) {
-    if (url.getHost() == null
-        || url.getPort() > 0xFFFF
+    if (Site.hostOf(url) == null
+        || Site.portOf(url) > 0xFFFF
         || url.getRawUserInfo() != null
         || !("https".equalsIgnoreCase(url.getScheme())
             || "http".equalsIgnoreCase(url.getScheme()))) {
@@ -101,12 +102,11 @@ final class Routes {
   }
 
   private static HttpHost hostOf(URI url) {
-    int standard = "https".equalsIgnoreCase(url.getScheme()) ? 443 : 80;
-    String host = url.getHost();
+    String host = requireNonNull(Site.hostOf(url));
     return new HttpHost(
         url.getScheme(),
         host.startsWith("[") ? host.substring(1, host.length() - 1) : host,
-        url.getPort() < 0 ? standard : url.getPort());
+        Site.portOf(url));
   }
 
   record Route(HttpRoute hops, @Nullable String proxyAuthorization) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import io.connecta.app.Deployment;
 import io.connecta.testing.TestGateway;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -87,6 +88,16 @@ class ConfigurationTest {
   void aLegacyEncodingIsNamed() {
     assertThatThrownBy(() -> load("deploymentId: Café\n".getBytes(Charset.forName("windows-1252"))))
         .hasMessageEndingWith("is not UTF-8 text; save it as UTF-8");
+  }
+
+  @Test
+  void aHostMayBeAContainersName() {
+    String yaml =
+        TestGateway.AUTH + "connectors: { a: { type: mcp, url: 'http://my_server:8080/mcp' } }";
+
+    assertThat(TestGateway.load(yaml, Map.of()).plan().entries()).hasSize(1);
+    assertThat(Site.originOf(URI.create("http://My_Server:8080/mcp")))
+        .isEqualTo("http://my_server:8080");
   }
 
   @Test

@@ -96,8 +96,13 @@ public final class ServedGateway implements AutoCloseable {
                 Integer.toString(port))
             .redirectOutput(folder.resolve("output.txt").toFile())
             .start();
-    Eventually.holds(
-        Duration.ofMinutes(5), () -> !process.isAlive() || output().contains("is ready"));
+    try {
+      Eventually.holds(
+          Duration.ofMinutes(5), () -> !process.isAlive() || output().contains("is ready"));
+    } catch (AssertionError stuck) {
+      kill();
+      throw stuck;
+    }
     assertThat(process.isAlive()).as("serve ended with: %s", output()).isTrue();
   }
 
