@@ -13,6 +13,7 @@
       <label class="field">Name <input name="subject" autocomplete="username" autocapitalize="none" required></label>
       <label class="field">Password <input name="password" type="password" autocomplete="current-password" required></label>
       <button class="${shell.singleSignOn() ? null : "primary"}">Sign in</button>
+      <p class="muted small">Names and passwords are under auth.operators in connecta.yaml.</p>
     </form>
   @endif
   <details open="${!shell.singleSignOn() && !shell.passwords()}">

@@ -50,7 +50,7 @@ public class ActivityResource {
   private final History history;
   private final ActivityLog log;
   private final Directory directory;
-  private final Settings.Activity settings;
+  private final boolean enabled;
 
   @Inject
   public ActivityResource(
@@ -59,19 +59,19 @@ public class ActivityResource {
     this.history = history;
     this.log = log;
     this.directory = directory;
-    this.settings = settings.activity();
+    this.enabled = settings.activity().enabled();
   }
 
   @GET
   public Response events(@Context HttpServletRequest request) {
     Filter filter = filter(request);
     Position cursor = parameter(request, "cursor", Position::parse, "a nextCursor");
-    Integer limit = parameter(request, "limit", ActivityResource::limit, "from 1 to " + MAX_LIMIT);
+    Integer limit = parameter(request, "limit", Integer::valueOf, "a whole number");
     History.Page page =
         history.page(
             filter,
             requireNonNullElse(cursor, Position.END),
-            requireNonNullElse(limit, DEFAULT_LIMIT));
+            limit == null ? DEFAULT_LIMIT : Math.max(1, Math.min(limit, MAX_LIMIT)));
     ObjectNode answer = Json.object();
     answer.putArray("events").addAll(labelled(page));
     return OperatorApi.json(
@@ -82,8 +82,7 @@ public class ActivityResource {
   @Path("summary")
   public Response summary(@Context HttpServletRequest request) {
     Summary summary = history.summarize(filter(request));
-    ObjectNode answer =
-        summary.toJson().put("lost", log.lost()).put("retentionDays", settings.retentionDays());
+    ObjectNode answer = summary.toJson().put("lost", log.lost());
     ArrayNode callers = answer.putArray("callers");
     directory
         .labels(summary.callers())
@@ -131,7 +130,7 @@ public class ActivityResource {
 
   private Filter filter(HttpServletRequest request) {
     Filter.Sight sight = audits.open(request);
-    if (!settings.enabled()) {
+    if (!enabled) {
       throw new Refused(404, "activity is switched off");
     }
     return new Filter(
@@ -152,11 +151,6 @@ public class ActivityResource {
     Long millis =
         parameter(request, name, text -> Instant.parse(text).toEpochMilli(), "an ISO-8601 time");
     return millis == null ? fallback : millis;
-  }
-
-  private static @Nullable Integer limit(String text) {
-    int limit = Integer.parseInt(text);
-    return limit >= 1 && limit <= MAX_LIMIT ? limit : null;
   }
 
   /** Null if absent. A parser refuses a value by throwing, or by giving null. */

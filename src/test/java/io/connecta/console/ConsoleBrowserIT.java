@@ -40,7 +40,8 @@ class ConsoleBrowserIT {
   private static final AtomicBoolean DOWN = new AtomicBoolean(true);
 
   @AutoClose private static ScriptedAuthority authority;
-  @AutoClose private static ProtectedMcp guarded;
+  @AutoClose private static ProtectedMcp wiki;
+  @AutoClose private static ProtectedMcp billing;
   @AutoClose private static McpServer crm;
   @AutoClose private static McpServer unsteady;
   @AutoClose private static ServedGateway gateway;
@@ -52,7 +53,8 @@ class ConsoleBrowserIT {
   @BeforeAll
   static void start() throws IOException {
     authority = new ScriptedAuthority();
-    guarded = new ProtectedMcp(authority);
+    wiki = new ProtectedMcp(authority);
+    billing = new ProtectedMcp(authority);
     crm =
         McpServer.modern()
             .tool(
@@ -87,7 +89,7 @@ class ConsoleBrowserIT {
               crm: { type: mcp, url: "%s", title: CRM, usageGuide: "%s Search first." }
               flaky: { type: mcp, url: "%s" }
               wiki: { type: mcp, url: "%s", auth: { type: oauth } }
-              billing: { type: mcp, url: "%8$s", auth: { type: credential } }
+              billing: { type: mcp, url: "%s", auth: { type: credential } }
             """
                 .formatted(
                     port,
@@ -97,7 +99,8 @@ class ConsoleBrowserIT {
                     crm.url(),
                     MARKUP,
                     unsteady.url(),
-                    guarded.url()),
+                    wiki.url(),
+                    billing.url()),
             port,
             Map.of());
     chromium = new Chromium();
@@ -106,7 +109,7 @@ class ConsoleBrowserIT {
   @Test
   void signsInByKeyboardGoesOnToThePageAskedForAndSignsOut() {
     page.navigate(gateway.url("/?next=/tokens"));
-    assertThat(page.getByLabel("Name")).isFocused();
+    assertThat(page.locator("[name=subject]")).isFocused();
     tab.assertAccessible();
     page.keyboard().type("ada");
     page.keyboard().press("Tab");
@@ -188,7 +191,7 @@ class ConsoleBrowserIT {
 
   @Test
   void setsTestsReplacesAndRemovesACredential() {
-    guarded.accept(
+    billing.accept(
         Map.of("Bearer first-key-of-billing-1111", "a", "Bearer second-key-of-billing-2222", "b"));
     open("/credentials");
     tab.click("Set");

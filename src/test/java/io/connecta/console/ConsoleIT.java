@@ -14,6 +14,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -29,9 +30,11 @@ class ConsoleIT {
   private static final String AUDITOR = "token-of-the-auditor-0123456789";
   private static final String AGENT = "token-of-the-agent-0123456789";
   private static final String LONG_TEXT = "é".repeat(30_000);
+  private static final CompletableFuture<Boolean> SLOW_ANSWERS = new CompletableFuture<>();
 
   @AutoClose private static McpServer crm;
   @AutoClose private static McpServer broken;
+  @AutoClose private static McpServer slow;
   @AutoClose private static ServedGateway gateway;
 
   @BeforeAll
@@ -42,6 +45,7 @@ class ConsoleIT {
     broken =
         McpServer.modern()
             .on("*", exchange -> exchange.reply(503, "{\"error\":\"private-words\"}"));
+    slow = McpServer.modern().intercept("tools/list", exchange -> !SLOW_ANSWERS.join());
     gateway =
         ServedGateway.start(
             """
@@ -59,8 +63,9 @@ class ConsoleIT {
               sample: { type: sample }
               crm: { type: mcp, url: "%s", callAdmission: { rules: [{ maxConcurrency: 3 }] } }
               broken: { type: mcp, url: "%s" }
+              slow: { type: mcp, url: "%s" }
             """
-                .formatted(ADMIN, AUDITOR, AGENT, crm.url(), broken.url()));
+                .formatted(ADMIN, AUDITOR, AGENT, crm.url(), broken.url(), slow.url()));
     Agent admin = gateway.agent();
     admin.call("crm.echo", "{'word':'payload-words'}").value();
     admin.call("sample.list_orders", "{}").value();
@@ -101,7 +106,7 @@ class ConsoleIT {
     "/ui/activity/export, " + AGENT + ", 403",
     "/ui/connectors/crm, " + AGENT + ", 404",
     "/ui/connectors/sample/tool?name=add_note, " + AUDITOR + ", 404",
-    "/ui/activity?limit=101, " + ADMIN + ", 400",
+    "/ui/activity?limit=many, " + ADMIN + ", 400",
     "/ui/activity?cursor=nonsense, " + ADMIN + ", 400",
     "/ui/activity/summary?from=yesterday, " + ADMIN + ", 400",
     "/ui/nothing, " + ADMIN + ", 404",
@@ -140,10 +145,20 @@ class ConsoleIT {
   }
 
   @Test
+  void letsAPageComeBackToASlowConnector() {
+    int whileLoading = get("/ui/connectors/slow?quick=true", ADMIN).statusCode();
+    SLOW_ANSWERS.complete(true);
+
+    assertThat(whileLoading).isEqualTo(202);
+    assertThat(json("/ui/connectors/slow", ADMIN).path("status").asString()).isEqualTo("ok");
+    assertThat(slow.count("tools/list")).isOne();
+  }
+
+  @Test
   void namesConnectorsInTheStatusOnlyToCallers() {
     JsonNode open = Json.parse(gateway.send("GET", "/status", null).body());
 
-    assertThat(open.path("connectors").asInt()).isEqualTo(3);
+    assertThat(open.path("connectors").asInt()).isEqualTo(4);
     assertThat(open.at("/admission/requests/concurrency").asInt()).isEqualTo(64);
     assertThat(open.toString()).doesNotContain("crm");
     assertThat(
@@ -162,6 +177,7 @@ class ConsoleIT {
             ADMIN);
 
     assertThat(first.at("/events/0/actor/label").asString()).isEqualTo("admin");
+    assertThat(json("/ui/activity?limit=0", ADMIN).path("events")).hasSize(1);
     assertThat(second.at("/events/0/id")).isNotEqualTo(first.at("/events/0/id"));
     assertThat(get("/ui/activity/export", ADMIN).body())
         .startsWith("id,occurredAt,")

@@ -68,7 +68,7 @@ async function load() {
   drawSummary(summary);
   fill($("#events"), page.events.length
     ? table("Calls", ["Time", "Tool", "Outcome", "Caller", "Through", "Took"], [])
-    : empty("No calls to show", "A call appears here within a second, if it fits the filters above."));
+    : empty("No calls to show", "None fits these filters yet. Make one from a client or with \"connecta call\", and refresh."));
   append(page);
 }
 

@@ -48,7 +48,7 @@ function place(section, members) {
   section.hidden = members.every(({ node }) => node.hidden);
 }
 
-function showSetup({ mcpUrl, features }) {
+function showSetup({ mcpUrl, features, connectors }) {
   const needsToken = !features.anonymous && !features.oauth;
   const source = features.accessTokens
     ? ["one from ", el("a", { href: `${base}/tokens` }, "Tokens"), ", or "]
@@ -57,5 +57,7 @@ function showSetup({ mcpUrl, features }) {
     copyable(mcpUrl, "endpoint"),
     clientSetup(mcpUrl, needsToken ? "YOUR_TOKEN" : undefined),
     needsToken && el("p.muted.small", "For YOUR_TOKEN, use ", source, "a token under auth.bearer in connecta.yaml."),
-    features.oauth && el("p.muted.small", "The client will ask you to sign in.")));
+    features.oauth && el("p.muted.small", "The client will ask you to sign in."),
+    connectors.some(({ type }) => type === "sample") &&
+      el("p.notice.small", "Then try asking: ", el("strong", "What are the five newest orders in the sample shop?"))));
 }

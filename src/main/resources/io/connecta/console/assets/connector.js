@@ -1,8 +1,8 @@
 // One connector on the Connections page: its state at a glance, and its tools when opened.
 
 import { base, get } from "./api.js";
-import { button, el, fill } from "./dom.js";
-import { advice, check, connectorPath, statusBadge, tone } from "./health.js";
+import { button, el, fill, toast } from "./dom.js";
+import { advice, check, connectorPath, statusBadge, tone, verdict } from "./health.js";
 import { oauthButton } from "./oauth.js";
 import { badge, count, duration, number } from "./widgets.js";
 
@@ -42,7 +42,11 @@ export class ConnectorRow {
     this.#draw();
   }
 
-  #refresh = async () => this.update(await check(this.state));
+  #refresh = async () => {
+    this.update(await check(this.state));
+    toast(`${this.state.title}: ${verdict(this.state)}.`);
+    this.#summary.focus();
+  };
 
   #fits = (...texts) => this.#words.every((word) => texts.some((text) => text.toLowerCase().includes(word)));
 
@@ -82,7 +86,7 @@ export class ConnectorRow {
       this.#toolList(this.#tools()),
       state.guide && el("details", el("summary.muted", "Usage guide"), el("pre", state.guide)),
       el("div.row.apart",
-        el("p.muted.small", [`Type ${state.type}`, ...limits(state.callAdmission)].join(" · ")),
+        el("p.muted.small", [`Connector type: ${state.type}`, ...limits(state.callAdmission)].join(" · ")),
         state.problem !== "not_connected" && oauthButton(state, this.#refresh)));
   }
 

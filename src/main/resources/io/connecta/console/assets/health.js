@@ -22,8 +22,9 @@ export const advice = (state) => PROBLEMS[state.problem]?.[1];
 
 export const tone = (state) => ({ ok: "good", auth_required: "warn", error: "bad" })[state.status];
 
-export const statusBadge = (state) =>
-  badge(state.status === "ok" ? "Ready" : (PROBLEMS[state.problem]?.[0] ?? "Checking…"), tone(state));
+export const verdict = (state) => (state.status === "ok" ? "Ready" : (PROBLEMS[state.problem]?.[0] ?? "Checking…"));
+
+export const statusBadge = (state) => badge(verdict(state), tone(state));
 
 export const connectorPath = ({ id }) => `/ui/connectors/${encodeURIComponent(id)}`;
 

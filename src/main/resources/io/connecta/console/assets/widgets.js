@@ -37,7 +37,7 @@ export function copyable(text, what) {
     toast(navigator.clipboard ? `Copied the ${what}.` : `The ${what} is selected, ready to copy.`);
   });
   copy.ariaLabel = `Copy the ${what}`;
-  return el("div.copyable", shown, copy);
+  return el("div.copyable", copy, shown);
 }
 
 export const field = (label, attributes, help) =>
