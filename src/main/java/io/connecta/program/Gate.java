@@ -73,7 +73,9 @@ final class Gate {
     try {
       marks.sending(call.deadline);
     } catch (Failure unmarked) {
-      halt(new Ending.Failed(unmarked));
+      if (!call.deadline.isCancelled()) {
+        halt(new Ending.Failed(unmarked));
+      }
       throw unmarked;
     }
     synchronized (this) {

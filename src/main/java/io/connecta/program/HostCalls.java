@@ -117,7 +117,7 @@ final class HostCalls {
   private static boolean hasLargeInteger(JsonNode value) {
     if (!value.isContainer()) {
       return value.isPojo()
-          || (value.isNumber() && Math.abs(value.doubleValue()) > MAX_SAFE_INTEGER);
+          || (value.isIntegralNumber() && Math.abs(value.doubleValue()) > MAX_SAFE_INTEGER);
     }
     for (JsonNode member : value) {
       if (hasLargeInteger(member)) {

@@ -248,7 +248,7 @@ final class Resumes {
       try {
         deadline.await(CompletableFuture.runAsync(mark, runner.threads));
       } catch (Failure unmarked) {
-        throw unmarked.code() == ErrorCode.EXECUTION_CLAIM_LOST
+        throw unmarked.code() == ErrorCode.EXECUTION_CLAIM_LOST || deadline.isCancelled()
             ? unmarked
             : interrupted("a write could not be recorded first, so it was not sent");
       }

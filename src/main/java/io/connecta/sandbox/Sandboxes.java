@@ -86,7 +86,11 @@ public final class Sandboxes {
 
   /** Starts the shared worker ahead of the first program, without waiting for it. */
   public void warm() {
-    shared();
+    try {
+      shared();
+    } catch (Failure notStarted) {
+      // It has been logged, and the next program tries again.
+    }
   }
 
   /**
@@ -144,7 +148,7 @@ public final class Sandboxes {
         new ProcessBuilder(command()).redirectError(ProcessBuilder.Redirect.INHERIT);
     builder.environment().clear();
     try {
-      Worker worker = new Worker(builder.start());
+      Worker worker = new Worker(builder.start(), limits);
       living.add(worker);
       threads.execute(() -> attend(worker));
       return worker;
@@ -155,7 +159,7 @@ public final class Sandboxes {
   }
 
   private void attend(Worker worker) {
-    worker.listen(limits.frameBytes(), () -> replace(worker));
+    worker.listen(() -> replace(worker));
     synchronized (this) {
       living.remove(worker);
     }
@@ -170,8 +174,7 @@ public final class Sandboxes {
         retiring.kill();
       }
       retiring = worker;
-      shared = null;
-      threads.execute(this::warm);
+      warm();
     }
   }
 

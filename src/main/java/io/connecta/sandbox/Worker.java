@@ -2,6 +2,7 @@ package io.connecta.sandbox;
 
 import io.connecta.sandbox.worker.Frame;
 import io.connecta.sandbox.worker.Frame.Kind;
+import io.connecta.sandbox.worker.Limits;
 import io.connecta.sandbox.worker.Pipe;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /**
@@ -20,14 +22,16 @@ import java.util.function.Consumer;
  */
 final class Worker {
   private final Process process;
+  private final Limits limits;
   private final Pipe pipe;
   private final CompletableFuture<Boolean> started = new CompletableFuture<>();
-  private final Map<Integer, Consumer<Frame>> runs = new HashMap<>();
+  private final Map<Integer, Listener> runs = new HashMap<>();
   private int lastRun;
   private boolean retired;
   private int suspicionAtDeath = 1;
 
-  Worker(Process process) {
+  Worker(Process process, Limits limits) {
+    this.limits = limits;
     this.process = process;
     this.pipe = new Pipe(process.getOutputStream());
   }
@@ -43,7 +47,7 @@ final class Worker {
       return 0;
     }
     lastRun = lastRun % Integer.MAX_VALUE + 1;
-    runs.put(lastRun, listener);
+    runs.put(lastRun, new Listener(listener, new AtomicLong(limits.framesPerRun())));
     return lastRun;
   }
 
@@ -79,12 +83,12 @@ final class Worker {
     return process.onExit();
   }
 
-  /** Reads until the process ends or sends something that is no frame. */
-  void listen(int maxFrameBytes, Runnable onRetiring) {
+  /** Reads until the process ends or sends what no worker would. */
+  void listen(Runnable onRetiring) {
     try (DataInputStream in =
         new DataInputStream(new BufferedInputStream(process.getInputStream(), Pipe.BUFFER_BYTES))) {
       while (true) {
-        Frame frame = Frame.read(in, maxFrameBytes);
+        Frame frame = Frame.read(in, limits.frameBytes());
         switch (frame.kind()) {
           case READY -> started.complete(true);
           case RETIRING -> onRetiring.run();
@@ -98,12 +102,15 @@ final class Worker {
     }
   }
 
-  private synchronized void pass(Frame frame) {
-    Consumer<Frame> listener =
-        frame.kind().endsRun() ? runs.remove(frame.run()) : runs.get(frame.run());
-    if (listener != null) {
-      listener.accept(frame);
+  private synchronized void pass(Frame frame) throws IOException {
+    Listener listener = runs.get(frame.run());
+    if (listener == null || listener.framesLeft().decrementAndGet() < 0) {
+      throw new IOException("A frame that no run expects");
     }
+    if (frame.kind().endsRun()) {
+      runs.remove(frame.run());
+    }
+    listener.consumer().accept(frame);
     if (retired) {
       retire();
     }
@@ -113,7 +120,9 @@ final class Worker {
     Frame lost = new Frame(Kind.LOST, suspicionAtDeath, "");
     kill();
     started.complete(false);
-    runs.values().forEach(listener -> listener.accept(lost));
+    runs.values().forEach(listener -> listener.consumer().accept(lost));
     runs.clear();
   }
+
+  private record Listener(Consumer<Frame> consumer, AtomicLong framesLeft) {}
 }

@@ -85,6 +85,13 @@ class GuestApiTest {
   }
 
   @Test
+  void aSourceTooDeepToParseFails() {
+    assertThat(
+            run("return " + "(".repeat(60_000)).error("executor_failed").get("message").asString())
+        .containsIgnoringCase("stack");
+  }
+
+  @Test
   void aLongSourceIsRefused() {
     assertThat(result("return 1;" + " ".repeat(65_536 - 9))).isEqualTo(json("1"));
     run("return '" + "é".repeat(33_000) + "'").error("invalid_args");

@@ -52,8 +52,11 @@ final class Shop {
     return CompletableFuture.supplyAsync(work, task -> new Thread(task).start());
   }
 
-  /** Echoes its arguments, unless they ask it to wait, to fail or to be large. */
+  /** Echoes its arguments, which may ask it to wait, to release others, to fail or to be large. */
   private Result answer(ObjectNode args, Context context) {
+    if (args.has("release")) {
+      release(args.get("release").asString());
+    }
     if (args.has("hold")) {
       try {
         context.deadline().await(latch(args.get("hold").asString()));

@@ -32,6 +32,7 @@ final class Guest {
     if (frame.kind() == Kind.STOP) {
       end(Bridge.failure("The program was stopped."));
     } else {
+      meter.received(frame.body().length);
       answers.add(frame);
     }
   }
@@ -49,8 +50,12 @@ final class Guest {
   /** Blocks until the program has stopped, which some built-in functions never do. */
   void cancel() {
     Context running = context;
-    if (running != null) {
-      running.close(true);
+    try {
+      if (running != null) {
+        running.close(true);
+      }
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // It was closing anyway, or will be dealt with as one that does not stop.
     }
   }
 

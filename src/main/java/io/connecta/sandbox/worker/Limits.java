@@ -20,7 +20,7 @@ public record Limits(
   public static final long NURSERY_BYTES = 32 << 20;
 
   /** The heap that the engine and a number of ordinary runs need. */
-  static final long ORDINARY_BYTES = 48 << 20;
+  static final long ORDINARY_BYTES = 32 << 20;
 
   static Limits parse(String... args) {
     return new Limits(
@@ -39,7 +39,12 @@ public record Limits(
 
   /** With room to spare, so that the watchdog sees a hog before a bystander's allocation fails. */
   public long heapBytes() {
-    return memoryBytes + memoryBytes / 4 + ORDINARY_BYTES + 2 * NURSERY_BYTES;
+    return memoryBytes + memoryBytes / 8 + ORDINARY_BYTES + NURSERY_BYTES;
+  }
+
+  /** Its calls, blocks and log lines, and a few about the run itself. */
+  public long framesPerRun() {
+    return (long) hostCalls + emittedBlocks + TEXT_CHARS + 8;
   }
 
   /** A result is cut by characters, each of which takes up to three bytes. */

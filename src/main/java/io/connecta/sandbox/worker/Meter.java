@@ -15,6 +15,7 @@ final class Meter {
   private long busyNanos;
   private long busySince;
   private boolean busy;
+  private long receivedBytes;
 
   synchronized void start() {
     thread = Thread.currentThread().getId();
@@ -33,6 +34,11 @@ final class Meter {
     busy = false;
   }
 
+  /** Counts an answer, which another thread allocated for this run. */
+  synchronized void received(int bytes) {
+    receivedBytes += bytes;
+  }
+
   synchronized long cpuMillis() {
     return thread == 0
         ? 0
@@ -46,6 +52,8 @@ final class Meter {
 
   /** Garbage included, so this is the most that the run can be holding. */
   synchronized long allocatedBytes() {
-    return thread == 0 ? 0 : THREADS.getThreadAllocatedBytes(thread) - allocatedBefore;
+    return thread == 0
+        ? 0
+        : THREADS.getThreadAllocatedBytes(thread) - allocatedBefore + receivedBytes;
   }
 }

@@ -7,16 +7,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /**
  * Ends runaways. Looking at the runs a few times a second costs them nothing, unlike the engine's
  * own limits, which instrument every call.
  */
 final class Watchdog implements Runnable {
-  static final long TICK_MS = 50;
+  private static final long TICK_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
   /** What a busy machine or the collector may add to a runaway's time, to end it within 10 s. */
-  private static final long CONTENTION_MS = 3_000;
+  private static final long CONTENTION_MS = 2_000;
 
   /** The CPU time within which a cancelled program stops, unless it never will. */
   private static final long STOPPING_MS = 500;
@@ -38,28 +41,55 @@ final class Watchdog implements Runnable {
 
   @Override
   public void run() {
-    try {
-      if (cancelled.keySet().retainAll(guests) && cancelled.isEmpty()) {
-        giveBackMemory();
+    while (true) {
+      LockSupport.parkNanos(TICK_NANOS);
+      try {
+        watchMemory();
+        guests.forEach(this::watchTime);
+      } catch (OutOfMemoryError e) {
+        // The run that filled the heap is about to meet the same error.
       }
-      if (cancelled.isEmpty() && isHeapFull()) {
-        guests.stream()
-            .max(Comparator.comparingLong(guest -> guest.meter().allocatedBytes()))
-            .ifPresent(this::evict);
-      }
-      guests.forEach(this::inspect);
-    } catch (OutOfMemoryError e) {
-      // The run that filled the heap is about to meet the same error.
     }
   }
 
-  /** Ends a run for want of memory: for good if it had the heap to itself, else to be replayed. */
-  void evict(Guest guest) {
-    long others =
-        guests.stream()
-            .filter(other -> other != guest)
-            .mapToLong(other -> other.meter().allocatedBytes())
-            .sum();
+  /**
+   * With room left, what failed was one huge allocation of the program's. Without, the error may
+   * have struck in the engine's shared state, which is not trusted afterwards.
+   */
+  void outOfMemory(Guest guest) {
+    if (used() > limits.memoryBytes() + Limits.ORDINARY_BYTES) {
+      retire();
+    }
+    evict(guest);
+  }
+
+  void retire() {
+    gateway.send(0, List.of(Frame.of(Kind.RETIRING)));
+  }
+
+  private void watchMemory() {
+    cancelled.keySet().retainAll(guests);
+    long allowed = limits.memoryBytes() + Limits.ORDINARY_BYTES;
+    if (!cancelled.isEmpty() || used() <= allowed + Limits.NURSERY_BYTES / 2) {
+      return;
+    }
+    // Only a collection tells what is held from what is garbage. It also shrinks the heap.
+    System.gc();
+    if (used() <= allowed) {
+      return;
+    }
+    if (allocatedBy(guests.stream()) < limits.memoryBytes()) {
+      retire(); // the engine itself has grown
+      return;
+    }
+    guests.stream()
+        .max(Comparator.comparingLong(guest -> guest.meter().allocatedBytes()))
+        .ifPresent(this::evict);
+  }
+
+  /** Ends a run for good if it had the heap to itself, and otherwise to be played again. */
+  private void evict(Guest guest) {
+    long others = allocatedBy(guests.stream().filter(other -> other != guest));
     int suspicion = guest.meter().allocatedBytes() > Limits.ORDINARY_BYTES ? Limits.SUSPECT : 1;
     guest.end(
         others < Limits.ORDINARY_BYTES
@@ -67,16 +97,12 @@ final class Watchdog implements Runnable {
             : new Frame(Kind.LOST, suspicion, ""));
   }
 
-  void retire() {
-    gateway.send(0, List.of(Frame.of(Kind.RETIRING)));
-  }
-
-  private void inspect(Guest guest) {
+  private void watchTime(Guest guest) {
     long cpu = guest.meter().cpuMillis();
-    if (cpu > limits.cpuTimeMs()
-        || guest.meter().busyMillis() > limits.cpuTimeMs() + CONTENTION_MS) {
-      guest.end(
-          Bridge.failure("The program computed for more than " + limits.cpuTimeMs() + " ms."));
+    int budget = limits.cpuTimeMs();
+    // A run that has hardly had the processor is not punished for the wait.
+    if (cpu > budget || (cpu > budget / 3 && guest.meter().busyMillis() > budget + CONTENTION_MS)) {
+      guest.end(Bridge.failure("The program computed for more than " + budget + " ms."));
     }
     if (!guest.hasEnded()) {
       return;
@@ -91,19 +117,8 @@ final class Watchdog implements Runnable {
     }
   }
 
-  /** Only a collection tells what is held from what is garbage. */
-  private boolean isHeapFull() {
-    if (used() <= limits.memoryBytes() + Limits.ORDINARY_BYTES + Limits.NURSERY_BYTES) {
-      return false;
-    }
-    System.gc();
-    return used() > limits.memoryBytes() + Limits.ORDINARY_BYTES;
-  }
-
-  private void giveBackMemory() {
-    if (used() > limits.memoryBytes()) {
-      System.gc();
-    }
+  private static long allocatedBy(Stream<Guest> some) {
+    return some.mapToLong(guest -> guest.meter().allocatedBytes()).sum();
   }
 
   private static long used() {

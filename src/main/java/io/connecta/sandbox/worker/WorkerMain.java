@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 
 /** A worker process. It holds many runs, and lives until its standard input ends. */
 public final class WorkerMain {
@@ -60,9 +59,7 @@ public final class WorkerMain {
   }
 
   private void serve() {
-    var unused =
-        Executors.newSingleThreadScheduledExecutor()
-            .scheduleWithFixedDelay(watchdog, 0, Watchdog.TICK_MS, TimeUnit.MILLISECONDS);
+    threads.execute(watchdog);
     gateway.send(0, List.of(Frame.of(Kind.READY)));
     try (DataInputStream in =
         new DataInputStream(
@@ -88,15 +85,14 @@ public final class WorkerMain {
     }
   }
 
-  /** Either fault may have struck in the engine's shared state, which is not trusted afterwards. */
   private void play(int run, Guest guest) {
     try {
       guest.play(interpreter);
     } catch (OutOfMemoryError e) {
-      watchdog.retire();
-      watchdog.evict(guest);
+      watchdog.outOfMemory(guest);
     } catch (RuntimeException | InterruptedException e) {
       if (!guest.hasEnded()) {
+        // The fault may lie in the engine's shared state, so the run gets a fresh one.
         watchdog.retire();
         guest.end(new Frame(Kind.LOST, Limits.SUSPECT, ""));
       }

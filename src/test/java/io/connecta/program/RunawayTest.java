@@ -1,0 +1,158 @@
+package io.connecta.program;
+
+import static io.connecta.testing.Agent.json;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.connecta.json.Text;
+import io.connecta.testing.Eventually;
+import io.connecta.testing.Reply;
+import io.connecta.testing.TestGateway;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RunawayTest {
+  private static final Shop SHOP = new Shop();
+
+  /** Small limits make runaways brief; long waits keep a slow machine from failing the others. */
+  @AutoClose
+  private static final TestGateway GATEWAY =
+      SHOP.gateway(
+              """
+              execute: { cpuTimeMs: 1000, memoryLimitBytes: 67108864, approval: { shop.post: never },
+                         hostCallTimeoutMs: 100000, timeoutMs: 100000 }
+              """)
+          .start();
+
+  private final String id = Text.randomId();
+
+  private static Set<ProcessHandle> workers() {
+    return ProcessHandle.current()
+        .children()
+        .filter(child -> child.info().commandLine().orElse("").contains("-XX:-ShrinkHeapInSteps"))
+        .collect(Collectors.toSet());
+  }
+
+  /** Starts programs that have made a read and a write, and are in the middle of another write. */
+  private List<CompletableFuture<Reply>> neighbours(int count) {
+    String code =
+        "await shop.get({ id: '%s' }); await shop.post({ id: '%1$s' }); console.log('once');"
+            + " await shop.post({ id: '%1$s', hold: '%1$s' }); return 7";
+    var running =
+        Stream.generate(() -> Shop.later(() -> GATEWAY.agent().run(code.formatted(id))))
+            .limit(count)
+            .toList();
+    Eventually.holds(() -> SHOP.count("post", id) == 2L * count);
+    return running;
+  }
+
+  private void assertUnharmed(List<CompletableFuture<Reply>> neighbours) {
+    GATEWAY.agent().call("shop.get", "{}").value();
+    SHOP.release(id);
+    assertThat(neighbours)
+        .map(each -> each.join().value())
+        .containsOnly(json("{'result':7,'logs':'once'}"));
+    assertThat(SHOP.count("get", id)).isEqualTo(neighbours.size());
+    assertThat(SHOP.count("post", id)).isEqualTo(2L * neighbours.size());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "for (;;) {}",
+        "for (;;) await null;",
+        "await new Promise(() => {});",
+        "const f = () => f() + 1; return f();",
+        "const f = () => { try { f(); } catch { f(); } }; f();",
+        "const a = []; for (;;) a.push(new Array(1e6).fill(1));",
+        "const a = []; for (;;) a.push({ a: [a.length] });",
+        "return new Array(1e9).fill(0).length;",
+        "let s = 'x'; for (;;) s = (s + s).toUpperCase();",
+        "return 10n ** (10n ** 8n);",
+        "return 'a'.repeat(2e6).indexOf('a'.repeat(1e6) + 'b');"
+      })
+  void aRunawayEndsAlone(String code) {
+    var neighbours = neighbours(15);
+
+    Reply reply = GATEWAY.agent().run("console.log('before'); " + code);
+
+    reply.error("executor_failed");
+    assertThat(reply.json().at("/structuredContent/logs").asString()).isEqualTo("before");
+    assertUnharmed(neighbours);
+  }
+
+  @Test
+  void runsOutliveTheirWorkerAndJoinTheirCallsInFlight() {
+    var neighbours = neighbours(3);
+    String large =
+        "const s = await Promise.all([3e6, 3e6].map(size => shop.get({ size })));"
+            + " await shop.get({ id: 'large', hold: '%s' }); return s[0].length + s[1].length";
+    var spooled = Shop.later(() -> GATEWAY.agent().run(large.formatted(id)));
+    SHOP.awaitCall("get", "large");
+
+    assertThat(workers()).isNotEmpty().allMatch(ProcessHandle::destroyForcibly);
+
+    assertUnharmed(neighbours);
+    assertThat(spooled.join().value().get("result").intValue()).isEqualTo(6_000_000);
+  }
+
+  @Test
+  void runsThatFitOnlyOneAtATimeBothSucceed() {
+    String code =
+        "const a = new Uint8Array(6e7); await shop.get({ id: '%s', hold: '%1$s' }); return a.length";
+    var runs =
+        Stream.generate(() -> Shop.later(() -> GATEWAY.agent().run(code.formatted(id))))
+            .limit(3)
+            .toList();
+    Eventually.holds(() -> SHOP.count("get", id) == 3);
+    SHOP.release(id);
+
+    assertThat(runs)
+        .map(each -> each.join().value().get("result").intValue())
+        .containsOnly(60_000_000);
+    assertThat(SHOP.count("get", id)).isEqualTo(3);
+  }
+
+  @Test
+  void limitsOfTimeAndAdmissionHoldAndWorkersEndWithTheGateway() {
+    Set<ProcessHandle> before = workers();
+    Set<ProcessHandle> own;
+    String settings =
+        """
+        admission: { code: { concurrency: 1, maxQueueSize: 0 } }
+        execute: { timeoutMs: 3000, approveByTool: false }
+        """;
+    try (TestGateway small = SHOP.gateway(settings).start()) {
+      assertThat(workers()).as("no program has run").isSubsetOf(before);
+      var slow =
+          Shop.later(
+              () ->
+                  small
+                      .agent()
+                      .run(
+                          "await shop.get({ id: '%s', hold: 'never' }).catch(() => {})"
+                              .formatted(id)));
+      SHOP.awaitCall("get", id);
+
+      assertThat(small.agent().run("return 1").error("executor_overloaded").has("retryAfterMs"))
+          .isTrue();
+      assertThat(slow.join().error("executor_failed").get("message").asString())
+          .contains("timed out");
+      small
+          .agent()
+          .tool("resume_execution", "{'token':'t','address':'a','args':{},'approval':'tool'}")
+          .error("invalid_args");
+      small.agent().run("return 1").value();
+      own = workers();
+    }
+    own.removeAll(before);
+    assertThat(own).isNotEmpty();
+    Eventually.holds(() -> own.stream().noneMatch(ProcessHandle::isAlive));
+  }
+}
