@@ -43,12 +43,10 @@ final class Binder {
           : collection(section, arguments[0], generic.getRawType() == Set.class);
     }
     Class<?> target = (Class<?>) type;
-    for (Method method : target.getDeclaredMethods()) {
-      if (method.getName().equals("read")
-          && Arrays.equals(method.getParameterTypes(), new Class<?>[] {Section.class})) {
-        method.setAccessible(true);
-        return reflect(() -> method.invoke(null, section));
-      }
+    Method reader = readerOf(target);
+    if (reader != null) {
+      reader.setAccessible(true);
+      return reflect(() -> reader.invoke(null, section));
     }
     if (target == Section.class) {
       return section;
@@ -60,6 +58,14 @@ final class Binder {
     return target.isRecord() && target != Secret.class
         ? components(section, target)
         : scalar(section, target, range);
+  }
+
+  static @Nullable Method readerOf(Class<?> type) {
+    return Arrays.stream(type.getDeclaredMethods())
+        .filter(method -> method.getName().equals("read"))
+        .filter(method -> List.of(method.getParameterTypes()).equals(List.of(Section.class)))
+        .findFirst()
+        .orElse(null);
   }
 
   static @Nullable Object components(Section section, Class<?> type) {
@@ -170,13 +176,18 @@ final class Binder {
   }
 
   /** {@code SAME_ORIGIN} is written {@code same-origin}, unless the enum's own text differs. */
-  private static Object constant(String text, Class<?> type) {
+  static Map<String, Object> constantsOf(Class<?> type) {
     Map<String, Object> choices = new LinkedHashMap<>();
     for (Object constant : requireNonNull(type.getEnumConstants(), type::getName)) {
       String name = constant.toString();
       boolean own = !name.equals(((Enum<?>) constant).name());
       choices.put(own ? name : name.toLowerCase(Locale.ROOT).replace('_', '-'), constant);
     }
+    return choices;
+  }
+
+  private static Object constant(String text, Class<?> type) {
+    Map<String, Object> choices = constantsOf(type);
     Object choice = choices.get(text);
     if (choice == null) {
       throw new Mistake("", "must be one of: " + String.join(", ", choices.keySet()));
