@@ -15,11 +15,13 @@ import io.connecta.testing.Eventually;
 import io.connecta.testing.McpServer;
 import io.connecta.testing.ProtectedMcp;
 import io.connecta.testing.ScriptedAuthority;
+import io.connecta.testing.ScriptedIssuer;
 import io.connecta.testing.ServedGateway;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,7 @@ class ConsoleBrowserIT {
 
   private static final AtomicBoolean DOWN = new AtomicBoolean(true);
 
+  @AutoClose private static ScriptedIssuer issuer;
   @AutoClose private static ScriptedAuthority authority;
   @AutoClose private static ProtectedMcp wiki;
   @AutoClose private static ProtectedMcp billing;
@@ -52,6 +55,7 @@ class ConsoleBrowserIT {
 
   @BeforeAll
   static void start() throws IOException {
+    issuer = ScriptedIssuer.standard(Clock.systemUTC());
     authority = new ScriptedAuthority();
     wiki = new ProtectedMcp(authority);
     billing = new ProtectedMcp(authority);
@@ -83,18 +87,26 @@ class ConsoleBrowserIT {
               bearer: [{ subject: bot, token: %s }]
               accessTokens: {}
               operators: [{ subject: ada, password: %s }]
+              oidc: %s
+            access:
+              - { groups: ["*"], tools: all }
+              - subjects: [ada]
+                credentialAdministration: all
+                accessTokenManagement: true
+                activityAccess: true
             credentials: { encryptionKey: "%s" }
             connectors:
               sample: { type: sample }
               crm: { type: mcp, url: "%s", title: CRM, usageGuide: "%s Search first." }
               flaky: { type: mcp, url: "%s" }
-              wiki: { type: mcp, url: "%s", auth: { type: oauth } }
+              wiki: { type: mcp, url: "%s", authScope: shared, auth: { type: oauth } }
               billing: { type: mcp, url: "%s", auth: { type: credential } }
             """
                 .formatted(
                     port,
                     ServedGateway.TOKEN,
                     PASSWORD,
+                    issuer.settings(),
                     Base64.getEncoder().encodeToString(Text.randomBytes(32)),
                     crm.url(),
                     MARKUP,
@@ -109,8 +121,9 @@ class ConsoleBrowserIT {
   @Test
   void signsInByKeyboardGoesOnToThePageAskedForAndSignsOut() {
     page.navigate(gateway.url("/?next=/tokens"));
-    assertThat(page.locator("[name=subject]")).isFocused();
+    assertThat(page.locator("#single-sign-on")).isFocused();
     tab.assertAccessible();
+    page.keyboard().press("Tab");
     page.keyboard().type("ada");
     page.keyboard().press("Tab");
     page.keyboard().type("wrong\n");
@@ -120,6 +133,16 @@ class ConsoleBrowserIT {
     assertThat(page).hasURL(gateway.url("/tokens"));
     tab.click("Sign out");
     assertThat(page.locator("#sign-in")).isVisible();
+  }
+
+  @Test
+  void comesBackFromSingleSignOnToTheSamePage() {
+    issuer.expect("grace");
+    page.navigate(gateway.url("/credentials"));
+    page.getByText("Continue with single sign-on").click();
+
+    assertThat(page.locator("#credentials")).containsText("You do not have permission");
+    assertThat(page.locator("#account")).containsText("grace");
   }
 
   @Test
