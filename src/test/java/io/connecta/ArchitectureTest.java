@@ -1,6 +1,7 @@
 package io.connecta;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.constructors;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -64,6 +65,18 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage("io.connecta.connector", "java..", "tools.jackson..", "org.jspecify..")
+        .check(PRODUCT);
+  }
+
+  /** Otherwise Liberty refuses every JAX-RS route, and only once it is deployed. */
+  @Test
+  void resourcesHavePublicConstructors() {
+    constructors()
+        .that()
+        .areDeclaredInClassesThat()
+        .areAnnotatedWith("jakarta.ws.rs.Path")
+        .should()
+        .bePublic()
         .check(PRODUCT);
   }
 

@@ -53,6 +53,11 @@ public final class ScriptedServer implements AutoCloseable {
     return List.copyOf(received);
   }
 
+  /** Lets go of what it has recorded. */
+  public void forget() {
+    received.clear();
+  }
+
   /** A script that returns without answering drops the connection. */
   private void handle(HttpExchange raw) throws IOException {
     try (raw) {
