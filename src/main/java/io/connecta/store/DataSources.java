@@ -10,6 +10,13 @@ public final class DataSources {
   /** A caller should hear of an outage well within its own deadline. */
   private static final long CONNECT_TIMEOUT_MS = 3_000;
 
+  /** A server that vanishes without closing its sockets would otherwise hold callers for good. */
+  private static final String SILENCE_SECONDS = "30";
+
+  /** A replica that freezes in a transaction loses its locks, and nobody waits for them long. */
+  private static final String LOCK_LIMITS =
+      "SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '30s'";
+
   private DataSources() {}
 
   /** The gateway closes the file itself, after the last activity is flushed. */
@@ -25,8 +32,14 @@ public final class DataSources {
       String url, @Nullable String user, @Nullable String password) {
     HikariConfig config = new HikariConfig();
     config.setPoolName("connecta");
-    config.setDriverClassName(
-        url.startsWith("jdbc:h2:") ? "org.h2.Driver" : "org.postgresql.Driver");
+    if (url.startsWith("jdbc:h2:")) {
+      config.setDriverClassName("org.h2.Driver");
+    } else {
+      config.setDriverClassName("org.postgresql.Driver");
+      config.addDataSourceProperty("ApplicationName", "connecta");
+      config.addDataSourceProperty("socketTimeout", SILENCE_SECONDS);
+      config.setConnectionInitSql(LOCK_LIMITS);
+    }
     config.setJdbcUrl(url);
     config.setUsername(user);
     config.setPassword(password);

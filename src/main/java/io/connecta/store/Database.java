@@ -53,6 +53,8 @@ public final class Database {
       return work.apply(entities);
     } catch (PersistenceException | EclipseLinkException e) {
       throw translate(e);
+    } catch (IllegalStateException e) {
+      throw factory.isOpen() ? e : unavailable(); // work can race the gateway's shutdown
     }
   }
 
@@ -129,12 +131,16 @@ public final class Database {
         }
         LOG.warning("The database failed with SQL state " + sql.getSQLState());
         LOG.log(Level.FINEST, "The driver's report", sql);
-        return new Failure(ErrorCode.UNAVAILABLE, "The gateway's database is unavailable.");
+        return unavailable();
       }
     }
     return fault instanceof RuntimeException unchecked
         ? unchecked
         : new IllegalStateException(fault);
+  }
+
+  private static Failure unavailable() {
+    return new Failure(ErrorCode.UNAVAILABLE, "The gateway's database is unavailable.");
   }
 
   void close(@Observes @Priority(Lifecycle.Closing.RESOURCES) Lifecycle.Closing event) {

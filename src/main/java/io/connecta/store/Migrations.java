@@ -1,5 +1,6 @@
 package io.connecta.store;
 
+import io.connecta.config.BadConfiguration;
 import io.connecta.lifecycle.Product;
 import java.io.Reader;
 import java.io.StringReader;
@@ -7,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import javax.sql.DataSource;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.MigrationInfo;
 import org.flywaydb.core.api.ResourceProvider;
 import org.flywaydb.core.api.resource.LoadableResource;
 import org.jspecify.annotations.Nullable;
@@ -14,13 +16,23 @@ import org.jspecify.annotations.Nullable;
 /** Brings the tables up to date. Flyway's lock lets replicas that start together migrate once. */
 record Migrations(List<String> scripts) implements ResourceProvider {
   void apply(DataSource source) {
-    Flyway.configure(Migrations.class.getClassLoader())
-        .dataSource(source)
-        .resourceProvider(this)
-        .callbackLocations(new String[0])
-        .javaMigrationClassProvider(List::of)
-        .load()
-        .migrate();
+    // Given one of Liberty's own loaders, Flyway logs an error for each folder that it has not.
+    ClassLoader plain = new ClassLoader(Migrations.class.getClassLoader()) {};
+    Flyway flyway =
+        Flyway.configure(plain)
+            .dataSource(source)
+            .resourceProvider(this)
+            .callbackLocations(new String[0])
+            .javaMigrationClassProvider(List::of)
+            .load();
+    flyway.migrate();
+    MigrationInfo format = flyway.info().current();
+    if (!format.getState().isResolved()) {
+      throw new BadConfiguration(
+          "The database has format version "
+              + format.getVersion()
+              + ", from a later release than this one. Run that release, or restore a backup");
+    }
   }
 
   @Override

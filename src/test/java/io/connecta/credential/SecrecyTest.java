@@ -11,10 +11,7 @@ import io.connecta.testing.Reply;
 import io.connecta.testing.ScriptedServer.Exchange;
 import io.connecta.testing.ScriptedServer.Script;
 import io.connecta.testing.TestGateway;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -59,7 +56,7 @@ class SecrecyTest {
 
       assertThat(answers.toString()).doesNotContain(MARK);
       assertThat(logged.text()).doesNotContain(MARK);
-      assertThat(dump())
+      assertThat(rig.database.contents().toString())
           .as("every table, activity included")
           .contains(hex("whoami"))
           .doesNotContain(MARK, hex(MARK));
@@ -146,18 +143,5 @@ class SecrecyTest {
 
   private static String hex(String text) {
     return HexFormat.of().formatHex(text.getBytes(UTF_8));
-  }
-
-  /** Every row of every table, with bytes in hex. */
-  private String dump() throws SQLException {
-    StringBuilder dump = new StringBuilder();
-    try (Connection connection = rig.database.dataSource().getConnection();
-        Statement statement = connection.createStatement();
-        ResultSet lines = statement.executeQuery("SCRIPT")) {
-      while (lines.next()) {
-        dump.append(lines.getString(1));
-      }
-    }
-    return dump.toString();
   }
 }

@@ -1,0 +1,19 @@
+# From the repository's root, after "mvn -Dquick package":
+#   docker build -f deploy/Dockerfile -t connecta:0.1.0 .
+FROM eclipse-temurin:17-jdk-noble AS unpacked
+WORKDIR /release
+COPY target/connecta-0.1.0.zip .
+RUN jar xf connecta-0.1.0.zip && chmod +x connecta-0.1.0/bin/connecta
+
+FROM eclipse-temurin:17-jdk-noble
+COPY --from=unpacked /release/connecta-0.1.0 /opt/connecta
+RUN useradd --uid 10001 connecta && install -d -o connecta /var/lib/connecta
+USER 10001
+# The rest of the container's memory is for the processes that run programs.
+ENV PATH="/opt/connecta/bin:$PATH" CONNECTA_DATA=/var/lib/connecta JAVA_OPTS=-Xmx512m
+VOLUME /var/lib/connecta
+EXPOSE 8787
+HEALTHCHECK --interval=10s --start-period=2m \
+  CMD ["wget", "-q", "-O", "/dev/null", "http://127.0.0.1:8787/health/ready"]
+ENTRYPOINT ["connecta"]
+CMD ["serve", "--config", "/etc/connecta/connecta.yaml", "--host", "0.0.0.0"]

@@ -1,0 +1,65 @@
+package io.connecta.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.connecta.config.BadConfiguration;
+import io.connecta.connector.ErrorCode;
+import io.connecta.connector.Failure;
+import io.connecta.testing.TestClock;
+import io.connecta.testing.TestDatabase;
+import io.connecta.testing.TestGateway;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class DatabaseTest {
+  @AutoClose private final TestDatabase database = new TestDatabase();
+
+  @Test
+  void aDatabaseFromALaterReleaseIsRefusedUntouched() {
+    new Migrations(List.of("V1__catalogs.sql", "V2__budgets.sql")).apply(database.dataSource());
+    Map<String, List<String>> before = database.contents();
+
+    assertThatThrownBy(
+            () -> new Migrations(List.of("V1__catalogs.sql")).apply(database.dataSource()))
+        .isInstanceOf(BadConfiguration.class)
+        .hasMessageContaining("format version 2, from a later release");
+    assertThat(database.contents()).isEqualTo(before);
+  }
+
+  @Test
+  void aLostRaceForAKeyIsAConflictAndSpoilsNothingAfterIt() {
+    try (TestGateway gateway = start()) {
+      Database store = gateway.get(Database.class);
+      String insert = "INSERT INTO stash_door VALUES (%d)";
+
+      assertThatThrownBy(
+              () ->
+                  store.update(
+                      entities -> {
+                        entities.createNativeQuery(insert.formatted(2)).executeUpdate();
+                        entities.createNativeQuery(insert.formatted(1)).executeUpdate();
+                      }))
+          .isInstanceOf(Database.Conflict.class);
+
+      store.update(entities -> entities.createNativeQuery(insert.formatted(2)).executeUpdate());
+    }
+  }
+
+  @Test
+  void workAfterShutdownFindsTheDatabaseUnavailable() {
+    TestGateway gateway = start();
+    Database store = gateway.get(Database.class);
+    gateway.close();
+
+    assertThatThrownBy(() -> store.update(entities -> {}))
+        .isInstanceOfSatisfying(
+            Failure.class, failure -> assertThat(failure.code()).isEqualTo(ErrorCode.UNAVAILABLE));
+  }
+
+  private TestGateway start() {
+    return TestGateway.with(TestGateway.AUTH).sharing(database, new TestClock()).start();
+  }
+}
