@@ -123,7 +123,7 @@ final class IdentityProvider {
         latest = fetch();
         pausedUntil = clock.millis() + pause.toMillis();
       }
-    } catch (Failure | ParseException | java.text.ParseException e) {
+    } catch (RuntimeException | ParseException | java.text.ParseException e) {
       pausedUntil = clock.millis() + PAUSE.toMillis();
       LOG.warning(
           "auth.oidc.issuer could not be read. "

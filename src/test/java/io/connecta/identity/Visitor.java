@@ -19,14 +19,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A browser or a client, below the HTTP doors: it keeps cookies, and makes servlet requests. */
-final class Visitor {
+public final class Visitor {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  final Map<String, String> cookies = new HashMap<>();
+  public final Map<String, String> cookies = new HashMap<>();
   final Map<String, String> headers = new HashMap<>();
 
-  static Visitor bearing(String token) {
+  public static Visitor bearing(String token) {
     return new Visitor().with("Authorization", "Bearer " + token);
   }
 
@@ -35,12 +35,12 @@ final class Visitor {
     return this;
   }
 
-  @Nullable Caller at(TestGateway gateway) {
+  public @Nullable Caller at(TestGateway gateway) {
     return gateway.get(Authenticator.class).forPages(request(""));
   }
 
   /** Returns the {@code Set-Cookie} value. */
-  String signIn(TestGateway gateway, String subject, String password) {
+  public String signIn(TestGateway gateway, String subject, String password) {
     return keep(gateway.get(SignIn.class).withPassword(request(""), subject, password));
   }
 
