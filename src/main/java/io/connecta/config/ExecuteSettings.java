@@ -10,7 +10,7 @@ public record ExecuteSettings(
     @Default("30000") int timeoutMs,
     @Default("120000") int watchdogMs,
     @Default("5000") int cpuTimeMs,
-    @Default("268435456") long memoryLimitBytes,
+    @Default("268435456") @Range(max = 1L << 40) long memoryLimitBytes,
     @Default("4000000") int maxEmittedBytes,
     @Default("32") int maxEmittedBlocks,
     @Default("1800") int pausedRunTtlSeconds,

@@ -209,7 +209,9 @@ final class HostCalls {
               default -> Writes.FAILED;
             };
       }
-      if (source == Event.Source.REFRESH && call.timing.attempts() == 0) {
+      if (source == Event.Source.REFRESH
+          && call.timing.attempts() == 0
+          && !call.deadline.isCancelled()) {
         gate.halt(new Ending.Failed(why));
       }
       return why.code() == ErrorCode.EXECUTION_PAUSED

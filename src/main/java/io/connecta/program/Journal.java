@@ -35,7 +35,7 @@ final class Journal implements AutoCloseable {
   private final Script script;
   private final Spool spool;
   private final Map<Integer, String> keys = new HashMap<>();
-  private final Map<Integer, Supplier<Frame>> answers = new HashMap<>();
+  private final Map<Integer, @Nullable Supplier<Frame>> answers = new HashMap<>();
   private final List<Integer> order = new ArrayList<>();
   private long answerBytes;
 
@@ -93,18 +93,16 @@ final class Journal implements AutoCloseable {
   }
 
   boolean hasAnswer(int number) {
-    return answers.containsKey(number);
+    return answers.get(number) != null;
   }
 
   /** Gives a call its place in the order unless it has one, and its answer unless it has paused. */
   void settle(int number, @Nullable Frame answer) {
-    if (!order.contains(number)) {
+    if (!answers.containsKey(number)) {
       order.add(number);
     }
-    if (answer != null) {
-      answers.put(number, spool.keep(answer));
-      answerBytes += answer.body().length;
-    }
+    answers.put(number, answer == null ? null : spool.keep(answer));
+    answerBytes += answer == null ? 0 : answer.body().length;
   }
 
   /** The answer at a place in the order, if it has come and the program has issued its call. */

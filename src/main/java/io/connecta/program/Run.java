@@ -265,10 +265,13 @@ final class Run {
     return reason;
   }
 
+  /** A replay that cannot get as far as an earlier playing did has a sandbox that hangs. */
   private Ending timedOut() {
-    return Ending.failed(
-        ErrorCode.EXECUTOR_FAILED,
-        "The program timed out after " + runner.settings.timeoutMs() + " ms.");
+    Failure failure =
+        new Failure(
+            ErrorCode.EXECUTOR_FAILED,
+            "The program timed out after " + runner.settings.timeoutMs() + " ms.");
+    return issued > gate.lastOwed() ? new Ending.Failed(failure) : new Ending.Aborted(failure);
   }
 
   private Ending abandoned() {

@@ -65,6 +65,7 @@ class GuestApiTest {
         "async () => { return 7; }; // done",
         "/* a */ // b\n() => 7",
         "async function main() { return 7; }",
+        "function () { return 7; };\n",
         "(async () => 7)()",
         "return 7",
         "function seven() { return 7; }\nreturn seven(); // end",
@@ -95,6 +96,22 @@ class GuestApiTest {
   void aLongSourceIsRefused() {
     assertThat(result("return 1;" + " ".repeat(65_536 - 9))).isEqualTo(json("1"));
     run("return '" + "é".repeat(33_000) + "'").error("invalid_args");
+  }
+
+  @Test
+  void aBodyMayStartWithADeclaration() {
+    assertThat(run("function f() { return 7; }\nconsole.log(f());").value())
+        .isEqualTo(json("{'logs':'7'}"));
+  }
+
+  @Test
+  void halfACharacterCrossesUnchanged() {
+    Reply paused =
+        run(
+            "const half = '😀'.slice(0, 1); return (await shop.put(await shop.get({ half }))).half + '!'");
+
+    assertThat(GATEWAY.agent().resume(paused).value().get("result").asString())
+        .isEqualTo("\ud83d!");
   }
 
   @Test

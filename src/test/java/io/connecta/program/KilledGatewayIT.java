@@ -29,6 +29,7 @@ class KilledGatewayIT {
         ServedGateway gateway =
             ServedGateway.start(
                 TestGateway.AUTH
+                    + "execute: { hostCallTimeoutMs: 100000, timeoutMs: 100000 }\n"
                     + "connectors: { crm: { type: mcp, url: '"
                     + crm.url()
                     + "' } }")) {

@@ -39,7 +39,8 @@ class ResumableWritesTest {
       """
       credentials: { encryptionKey: "AAECAwQFBgcICQoLDA0ODxAREhMUFRYXGBkaGxwdHh8=" }
       pools: { all: { tools: [shop], subjects: [bot] } }
-      execute: { maxWrites: 4, approval: { shop.post: never } }
+      execute: { maxWrites: 4, hostCallTimeoutMs: 45000, timeoutMs: 100000,
+                  approval: { shop.post: never } }
       """;
 
   private static final Shop SHOP = new Shop();

@@ -3,10 +3,16 @@ package io.connecta.program;
 import static io.connecta.testing.Agent.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.connecta.admission.Admission;
+import io.connecta.admission.Permit;
+import io.connecta.config.Settings;
 import io.connecta.json.Text;
+import io.connecta.sandbox.worker.Limits;
+import io.connecta.testing.Agent;
 import io.connecta.testing.Eventually;
 import io.connecta.testing.Reply;
 import io.connecta.testing.TestGateway;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -32,10 +38,13 @@ class RunawayTest {
 
   private final String id = Text.randomId();
 
-  private static Set<ProcessHandle> workers() {
+  /** A gateway's workers are told from others' by the size of their heap. */
+  private static Set<ProcessHandle> workersOf(TestGateway gateway) {
+    long memory = gateway.get(Settings.class).execute().memoryLimitBytes();
+    String heap = "-Xmx" + new Limits(0, 0, 0, 0, memory).heapBytes();
     return ProcessHandle.current()
         .children()
-        .filter(child -> child.info().commandLine().orElse("").contains("-XX:-ShrinkHeapInSteps"))
+        .filter(child -> child.info().commandLine().orElse("").contains(heap))
         .collect(Collectors.toSet());
   }
 
@@ -74,7 +83,6 @@ class RunawayTest {
         "const a = []; for (;;) a.push({ a: [a.length] });",
         "return new Array(1e9).fill(0).length;",
         "let s = 'x'; for (;;) s = (s + s).toUpperCase();",
-        "return 10n ** (10n ** 8n);",
         "return 'a'.repeat(2e6).indexOf('a'.repeat(1e6) + 'b');"
       })
   void aRunawayEndsAlone(String code) {
@@ -88,6 +96,17 @@ class RunawayTest {
   }
 
   @Test
+  void aRunawayThatCannotBeCancelledCostsItsWorkerAndNoOtherRun() {
+    var neighbours = neighbours(15);
+    Set<ProcessHandle> before = workersOf(GATEWAY);
+
+    GATEWAY.agent().run("return 10n ** (10n ** 8n)").error("executor_failed");
+
+    Eventually.holds(() -> !before.stream().allMatch(ProcessHandle::isAlive));
+    assertUnharmed(neighbours);
+  }
+
+  @Test
   void runsOutliveTheirWorkerAndJoinTheirCallsInFlight() {
     var neighbours = neighbours(3);
     String large =
@@ -96,7 +115,7 @@ class RunawayTest {
     var spooled = Shop.later(() -> GATEWAY.agent().run(large.formatted(id)));
     SHOP.awaitCall("get", "large");
 
-    assertThat(workers()).isNotEmpty().allMatch(ProcessHandle::destroyForcibly);
+    assertThat(workersOf(GATEWAY)).isNotEmpty().allSatisfy(ProcessHandle::destroyForcibly);
 
     assertUnharmed(neighbours);
     assertThat(spooled.join().value().get("result").intValue()).isEqualTo(6_000_000);
@@ -106,11 +125,11 @@ class RunawayTest {
   void runsThatFitOnlyOneAtATimeBothSucceed() {
     String code =
         "const a = new Uint8Array(6e7); await shop.get({ id: '%s', hold: '%1$s' }); return a.length";
-    var runs =
-        Stream.generate(() -> Shop.later(() -> GATEWAY.agent().run(code.formatted(id))))
-            .limit(3)
-            .toList();
-    Eventually.holds(() -> SHOP.count("get", id) == 3);
+    List<CompletableFuture<Reply>> runs = new ArrayList<>();
+    while (runs.size() < 3) {
+      runs.add(Shop.later(() -> GATEWAY.agent().run(code.formatted(id))));
+      Eventually.holds(() -> SHOP.count("get", id) == runs.size());
+    }
     SHOP.release(id);
 
     assertThat(runs)
@@ -121,38 +140,28 @@ class RunawayTest {
 
   @Test
   void limitsOfTimeAndAdmissionHoldAndWorkersEndWithTheGateway() {
-    Set<ProcessHandle> before = workers();
-    Set<ProcessHandle> own;
+    Set<ProcessHandle> workers;
     String settings =
         """
         admission: { code: { concurrency: 1, maxQueueSize: 0 } }
-        execute: { timeoutMs: 3000, approveByTool: false }
+        execute: { timeoutMs: 500, memoryLimitBytes: 50000000, approveByTool: false }
         """;
     try (TestGateway small = SHOP.gateway(settings).start()) {
-      assertThat(workers()).as("no program has run").isSubsetOf(before);
-      var slow =
-          Shop.later(
-              () ->
-                  small
-                      .agent()
-                      .run(
-                          "await shop.get({ id: '%s', hold: 'never' }).catch(() => {})"
-                              .formatted(id)));
-      SHOP.awaitCall("get", id);
+      Agent agent = small.agent();
+      assertThat(workersOf(small)).as("no program has run").isEmpty();
 
-      assertThat(small.agent().run("return 1").error("executor_overloaded").has("retryAfterMs"))
-          .isTrue();
-      assertThat(slow.join().error("executor_failed").get("message").asString())
-          .contains("timed out");
-      small
-          .agent()
+      Reply slow = agent.run("await shop.get({ hold: 'never' }).catch(() => {})");
+
+      workers = workersOf(small);
+      assertThat(slow.error("executor_failed").get("message").asString()).contains("timed out");
+      try (Permit ignored = small.get(Admission.class).code().acquire(small.deadline())) {
+        assertThat(agent.run("return 1").error("executor_overloaded").has("retryAfterMs")).isTrue();
+      }
+      agent
           .tool("resume_execution", "{'token':'t','address':'a','args':{},'approval':'tool'}")
           .error("invalid_args");
-      small.agent().run("return 1").value();
-      own = workers();
     }
-    own.removeAll(before);
-    assertThat(own).isNotEmpty();
-    Eventually.holds(() -> own.stream().noneMatch(ProcessHandle::isAlive));
+    assertThat(workers).isNotEmpty();
+    Eventually.holds(() -> workers.stream().noneMatch(ProcessHandle::isAlive));
   }
 }

@@ -71,8 +71,10 @@ final class Interpreter {
       return script(context, wrapped);
     }
     try {
-      // The comma keeps "function" from opening a declaration.
-      return script(context, opening.group("keyword") == null ? code : "0," + code);
+      // The parentheses keep "function" from opening a declaration.
+      return script(
+          context,
+          opening.group("keyword") == null ? code : "(" + code.replaceFirst(";\\s*+$", "") + "\n)");
     } catch (PolyglotException asFunction) {
       try {
         return script(context, wrapped);

@@ -24,6 +24,9 @@ final class Watchdog implements Runnable {
   /** The CPU time within which a cancelled program stops, unless it never will. */
   private static final long STOPPING_MS = 500;
 
+  /** For this long after a large run has left, a shortage of memory may still be its doing. */
+  private static final long SHADOW_NANOS = TimeUnit.SECONDS.toNanos(1);
+
   private final Collection<Guest> guests;
   private final Limits limits;
   private final Pipe gateway;
@@ -31,6 +34,8 @@ final class Watchdog implements Runnable {
 
   /** The CPU time that each run had used when it was cancelled. */
   private final Map<Guest, Long> cancelled = new HashMap<>();
+
+  private volatile long crowdedUntil = System.nanoTime();
 
   Watchdog(Collection<Guest> guests, Limits limits, Pipe gateway, Executor threads) {
     this.guests = guests;
@@ -63,6 +68,12 @@ final class Watchdog implements Runnable {
     evict(guest);
   }
 
+  void leaving(Guest guest) {
+    if (isLarge(guest)) {
+      crowdedUntil = System.nanoTime() + SHADOW_NANOS;
+    }
+  }
+
   void retire() {
     gateway.send(0, List.of(Frame.of(Kind.RETIRING)));
   }
@@ -90,11 +101,11 @@ final class Watchdog implements Runnable {
   /** Ends a run for good if it had the heap to itself, and otherwise to be played again. */
   private void evict(Guest guest) {
     long others = allocatedBy(guests.stream().filter(other -> other != guest));
-    int suspicion = guest.meter().allocatedBytes() > Limits.ORDINARY_BYTES ? Limits.SUSPECT : 1;
+    boolean crowded = others >= Limits.ORDINARY_BYTES || System.nanoTime() - crowdedUntil < 0;
     guest.end(
-        others < Limits.ORDINARY_BYTES
-            ? Bridge.failure("The program ran out of memory. Hold less data at a time.")
-            : new Frame(Kind.LOST, suspicion, ""));
+        crowded
+            ? new Frame(Kind.LOST, isLarge(guest) ? Limits.SUSPECT : 1, "")
+            : Bridge.failure("The program ran out of memory. Hold less data at a time."));
   }
 
   private void watchTime(Guest guest) {
@@ -115,6 +126,10 @@ final class Watchdog implements Runnable {
       guests.forEach(bystander -> bystander.end(Frame.of(Kind.LOST)));
       Runtime.getRuntime().halt(1);
     }
+  }
+
+  private static boolean isLarge(Guest guest) {
+    return guest.meter().allocatedBytes() > Limits.ORDINARY_BYTES;
   }
 
   private static long allocatedBy(Stream<Guest> some) {

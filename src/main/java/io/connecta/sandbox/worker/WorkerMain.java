@@ -97,6 +97,7 @@ public final class WorkerMain {
         guest.end(new Frame(Kind.LOST, Limits.SUSPECT, ""));
       }
     } finally {
+      watchdog.leaving(guest);
       guests.remove(run);
     }
   }
