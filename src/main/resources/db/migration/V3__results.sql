@@ -17,5 +17,5 @@ CREATE TABLE stash_chunk (
 CREATE INDEX stash_chunk_entry ON stash_chunk (entry);
 
 -- One row, locked by whoever checks that there is room.
-CREATE TABLE stash_door (id INTEGER PRIMARY KEY);
-INSERT INTO stash_door VALUES (1);
+CREATE TABLE stash_door (id INTEGER PRIMARY KEY, entries BIGINT NOT NULL, bytes BIGINT NOT NULL);
+INSERT INTO stash_door VALUES (1, 0, 0);

@@ -4,9 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -87,27 +89,42 @@ public final class Deadline {
             action.run();
           }
         };
-    eachLineage(list -> list.add(once));
     ScheduledFuture<?> alarm = timer.schedule(once, remainingNanos(), TimeUnit.NANOSECONDS);
-    if (isCancelled()) {
-      once.run();
-    }
+    Watch cancellation = onCancel(once);
     return () -> {
       spent.set(true);
       alarm.cancel(false);
-      eachLineage(list -> list.remove(once));
+      cancellation.close();
     };
   }
 
-  /** Waits for a result until this ends. Giving up leaves the future itself untouched. */
+  /**
+   * Waits for a result until this ends. Giving up leaves the future itself untouched. It needs no
+   * other thread, so it works while a server is not yet running any of ours.
+   */
   public <T> T await(CompletableFuture<T> future) {
     CompletableFuture<T> mine = future.copy();
-    try (Watch ignored =
-        mine.isDone() ? () -> {} : onEnd(() -> mine.completeExceptionally(failure()))) {
-      return mine.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    try (Watch ignored = onCancel(() -> mine.completeExceptionally(failure()))) {
+      return mine.get(remainingNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      throw e.getCause() instanceof RuntimeException cause
+          ? cause
+          : new CompletionException(e.getCause());
+    } catch (TimeoutException e) {
+      throw failure();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new Failure(ErrorCode.CANCELLED, "The server interrupted the call.");
     }
+  }
+
+  /** The action may run more than once. */
+  private Watch onCancel(Runnable action) {
+    eachLineage(list -> list.add(action));
+    if (isCancelled()) {
+      action.run();
+    }
+    return () -> eachLineage(list -> list.remove(action));
   }
 
   private long remainingNanos() {

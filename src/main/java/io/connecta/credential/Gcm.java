@@ -16,6 +16,12 @@ final class Gcm {
   private static final int IV_BYTES = 12;
   private static final int TAG_BYTES = 16;
 
+  /**
+   * The JIT turns to the processor's AES instructions, which are over ten times faster, only after
+   * thousands of calls. In slices that takes ten megabytes; in whole results it takes hundreds.
+   */
+  private static final int SLICE_BYTES = 1024;
+
   private Gcm() {}
 
   static byte[] seal(VaultSettings.AesKey key, byte[] header, byte[] data, String binding) {
@@ -24,8 +30,11 @@ final class Gcm {
             .put(header)
             .put(Text.randomBytes(IV_BYTES));
     try {
-      cipher(Cipher.ENCRYPT_MODE, key, sealed.array(), header.length, binding)
-          .doFinal(ByteBuffer.wrap(data), sealed);
+      Cipher cipher = cipher(Cipher.ENCRYPT_MODE, key, sealed.array(), header.length, binding);
+      for (int at = 0; at < data.length; at += SLICE_BYTES) {
+        cipher.update(ByteBuffer.wrap(data, at, Math.min(SLICE_BYTES, data.length - at)), sealed);
+      }
+      cipher.doFinal(ByteBuffer.allocate(0), sealed);
       return sealed.array();
     } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);

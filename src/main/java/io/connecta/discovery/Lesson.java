@@ -13,10 +13,11 @@ import tools.jackson.databind.JsonNode;
  * so a value that teaches nothing allocates no shape.
  */
 final class Lesson {
+  static final int MAX_KEYS = 48;
+  static final int MAX_ITEMS = 32;
+
   private static final int MAX_DEPTH = 6;
   private static final int MAX_NODES = 128;
-  private static final int MAX_KEYS = 48;
-  private static final int MAX_ITEMS = 32;
   private static final int MAX_BYTES = 16 * 1_024;
 
   /** The most that a node, without its key, takes in a schema: every type, and three keywords. */

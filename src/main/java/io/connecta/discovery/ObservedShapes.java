@@ -21,6 +21,9 @@ import tools.jackson.databind.JsonNode;
  */
 @Service
 public final class ObservedShapes {
+  /** No more members than this of any array or object are looked at. */
+  public static final int WIDTH = Math.max(Lesson.MAX_KEYS, Lesson.MAX_ITEMS);
+
   private static final int MAX_TOOLS = 256;
 
   /** From the first observation, so that keys which a server has dropped are forgotten. */

@@ -87,12 +87,18 @@ final class Content {
     }
     // Clients before 2026 get no structured content but an object, so anything else needs a text.
     boolean shown = fits && structured.isObject();
-    for (JsonNode block : blocks) {
-      if (Blocks.isText(block) && (shown || structured.equals(jsonIn(block)))) {
-        return;
-      }
+    if (shown && blocks.stream().anyMatch(Blocks::isText)) {
+      return;
     }
-    blocks.add(Blocks.text(new String(json, UTF_8)));
+    JsonNode copy = Blocks.text(new String(json, UTF_8));
+    // Most servers repeat the very same text, and seeing that needs no second tree.
+    if (!blocks.contains(copy)
+        && blocks.stream()
+            .filter(Blocks::isText)
+            .map(Content::jsonIn)
+            .noneMatch(structured::equals)) {
+      blocks.add(copy);
+    }
   }
 
   /** Fields that we do not know are relayed, unless they would be a way around the cap. */

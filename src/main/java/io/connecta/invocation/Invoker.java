@@ -108,10 +108,11 @@ public final class Invoker {
     call.timing().enter(Timing.Phase.RESULT);
     CatalogTool tool = outcome.tool();
     try {
-      if (tool.isRead() && tool.definition().outputSchema() == null) {
-        shapes.observe(tool, call.scope().owner(tool.mount()), outcome.value());
+      try {
+        return route.deliver(outcome);
+      } finally {
+        observe(call, outcome); // afterwards, since delivering may have parsed the value
       }
-      return route.deliver(outcome);
     } catch (Failure typed) {
       throw typed;
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
@@ -120,6 +121,13 @@ public final class Invoker {
           ErrorCode.RESULT_PROCESSING_FAILED,
           "The call succeeded, but its result could not be prepared."
               + (tool.isRead() ? "" : " Do not repeat it."));
+    }
+  }
+
+  private void observe(Invocation call, Outcome outcome) {
+    CatalogTool tool = outcome.tool();
+    if (tool.isRead() && tool.definition().outputSchema() == null) {
+      shapes.observe(tool, call.scope().owner(tool.mount()), outcome.sample(ObservedShapes.WIDTH));
     }
   }
 

@@ -31,12 +31,14 @@ public final class Outcome {
   /** The unwrapped value: what value mode and programs get. */
   public JsonNode value() {
     if (value == null) {
-      value =
-          result instanceof Result.Content content
-              ? unwrap(content.json())
-              : ((Result.Value) result).json();
+      value = unwrap(Json.ALL);
     }
     return value;
+  }
+
+  /** At least so many members of each part of the value: a whole tree is ten times its text. */
+  JsonNode sample(int width) {
+    return value != null ? value : unwrap(width);
   }
 
   Result result() {
@@ -51,7 +53,13 @@ public final class Outcome {
     return truncated;
   }
 
-  private static JsonNode unwrap(ObjectNode result) {
+  private JsonNode unwrap(int width) {
+    return result instanceof Result.Content content
+        ? unwrap(content.json(), width)
+        : ((Result.Value) result).json();
+  }
+
+  private static JsonNode unwrap(ObjectNode result, int width) {
     if (result.hasNonNull("structuredContent")) {
       return result.get("structuredContent");
     }
@@ -66,6 +74,6 @@ public final class Outcome {
       return result;
     }
     String text = texts.size() == 1 ? texts.get(0) : String.join("\n", texts);
-    return requireNonNullElse(Json.tryParse(text), StringNode.valueOf(text));
+    return requireNonNullElse(Json.tryParse(text, width), StringNode.valueOf(text));
   }
 }

@@ -103,7 +103,25 @@ final class Stash implements Chore {
 
   /** Replicas take turns at the door, so that together they never pass the limits. */
   private boolean reserve(EntityManager entities, Entry entry) {
-    entities.find(Door.class, 1, LockModeType.PESSIMISTIC_WRITE);
+    Door door = entities.find(Door.class, 1, LockModeType.PESSIMISTIC_WRITE);
+    if (!hasRoom(door, entry)) {
+      recount(entities, door);
+    }
+    if (!hasRoom(door, entry)) {
+      return false;
+    }
+    door.entries++;
+    door.bytes += entry.totalBytes;
+    entities.persist(entry);
+    return true;
+  }
+
+  private boolean hasRoom(Door door, Entry entry) {
+    return door.entries < limits.maxStashEntries()
+        && door.bytes + entry.totalBytes <= limits.maxStashBytes();
+  }
+
+  private void recount(EntityManager entities, Door door) {
     Object[] used =
         entities
             .createQuery(
@@ -111,13 +129,8 @@ final class Stash implements Chore {
                 Object[].class)
             .setParameter("now", clock.millis())
             .getSingleResult();
-    long bytes = used[1] instanceof Number sum ? sum.longValue() : 0;
-    if (((Number) used[0]).longValue() >= limits.maxStashEntries()
-        || bytes + entry.totalBytes > limits.maxStashBytes()) {
-      return false;
-    }
-    entities.persist(entry);
-    return true;
+    door.entries = ((Number) used[0]).longValue();
+    door.bytes = used[1] instanceof Number sum ? sum.longValue() : 0;
   }
 
   private void fill(EntityManager entities, String id, byte[] text) {
@@ -180,9 +193,12 @@ final class Stash implements Chore {
     byte[] bytes;
   }
 
+  /** Counts what goes in but not what expires, so it is recounted only when it looks full. */
   @Entity(name = "StashDoor")
   @Table(name = "stash_door")
   public static class Door {
     @Id int id;
+    long entries;
+    long bytes;
   }
 }

@@ -41,6 +41,9 @@ public final class Json {
                   StreamWriteConstraints.builder().maxNestingDepth(2 * MAX_DEPTH).build())
               .build());
 
+  /** The width at which nothing is left out. */
+  public static final int ALL = Integer.MAX_VALUE;
+
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private Json() {}
@@ -60,26 +63,31 @@ public final class Json {
   }
 
   public static JsonNode parse(byte[] json) {
-    return whole(MAPPER.createParser(json), MAX_DEPTH);
+    return whole(MAPPER.createParser(json), MAX_DEPTH, ALL);
   }
 
   public static JsonNode parse(byte[] json, int offset, int length) {
-    return whole(MAPPER.createParser(json, offset, length), MAX_DEPTH);
+    return whole(MAPPER.createParser(json, offset, length), MAX_DEPTH, ALL);
   }
 
   public static JsonNode parse(String json) {
-    return whole(MAPPER.createParser(json), MAX_DEPTH);
+    return whole(MAPPER.createParser(json), MAX_DEPTH, ALL);
   }
 
   /** Reads what we wrote ourselves, where an envelope may add levels to an accepted value. */
   public static JsonNode parseStored(byte[] json) {
-    return whole(MAPPER.createParser(json), 2 * MAX_DEPTH);
+    return whole(MAPPER.createParser(json), 2 * MAX_DEPTH, ALL);
   }
 
   /** The value that a text holds, or null if it is not JSON. */
   public static @Nullable JsonNode tryParse(String text) {
+    return tryParse(text, ALL);
+  }
+
+  /** The same, keeping only the first {@code width} members of each array and object. */
+  public static @Nullable JsonNode tryParse(String text, int width) {
     try {
-      return parse(text);
+      return whole(MAPPER.createParser(text), MAX_DEPTH, width);
     } catch (JacksonException e) {
       return null;
     }
@@ -93,9 +101,9 @@ public final class Json {
     return new String(bytes(value), UTF_8);
   }
 
-  private static JsonNode whole(JsonParser source, int levels) {
+  private static JsonNode whole(JsonParser source, int levels, int width) {
     try (JsonParser parser = source) {
-      JsonNode value = read(parser, parser.nextToken(), levels);
+      JsonNode value = read(parser, parser.nextToken(), levels, width);
       if (parser.nextToken() != null) {
         throw new StreamReadException(parser, "Text follows the value");
       }
@@ -103,7 +111,8 @@ public final class Json {
     }
   }
 
-  private static JsonNode read(JsonParser parser, @Nullable JsonToken token, int levels) {
+  private static JsonNode read(
+      JsonParser parser, @Nullable JsonToken token, int levels, int width) {
     if (token == null || (levels == 0 && token.isStructStart())) {
       throw new StreamReadException(parser, token == null ? "No value" : "Nested too deep");
     }
@@ -111,14 +120,23 @@ public final class Json {
       case START_OBJECT -> {
         ObjectNode object = object();
         for (String name; (name = parser.nextName()) != null; ) {
-          object.set(name, read(parser, parser.nextToken(), levels - 1));
+          JsonToken next = parser.nextToken();
+          if (object.size() < width) {
+            object.set(name, read(parser, next, levels - 1, width));
+          } else {
+            parser.skipChildren();
+          }
         }
         yield object;
       }
       case START_ARRAY -> {
         ArrayNode array = array();
         for (JsonToken next; (next = parser.nextToken()) != JsonToken.END_ARRAY; ) {
-          array.add(read(parser, next, levels - 1));
+          if (array.size() < width) {
+            array.add(read(parser, next, levels - 1, width));
+          } else {
+            parser.skipChildren();
+          }
         }
         yield array;
       }

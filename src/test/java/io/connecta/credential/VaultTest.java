@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.connecta.connector.Context;
+import io.connecta.json.Text;
 import io.connecta.testing.TestGateway;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +45,15 @@ class VaultTest {
         .as("data from before there was a key")
         .isEqualTo(DATA);
     assertThat(vault.open(plain, "run/1")).as("a credential is never taken in the clear").isNull();
+  }
+
+  @Test
+  void dataOfAnyLengthOpensAsItWas() {
+    Vault vault = rig.start(vault(KEY)).get(Vault.class);
+    for (int length : List.of(0, 1, 1023, 1024, 1025, 70_001)) {
+      byte[] data = Text.randomBytes(length);
+      assertThat(vault.recover(vault.protect(data, "run/1"), "run/1")).isEqualTo(data);
+    }
   }
 
   @Test

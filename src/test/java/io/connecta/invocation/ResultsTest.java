@@ -202,6 +202,10 @@ class ResultsTest {
       small.database().failWhen(() -> false);
       assertThat(header(small.agent().call("s.value", large)).has("resultId")).isTrue();
       assertThat(header(small.agent().call("s.value", large)).has("resultId")).isFalse();
+      small.clock().advance(Duration.ofMinutes(15));
+      assertThat(header(small.agent().call("s.value", large)).has("resultId"))
+          .as("what has expired leaves room")
+          .isTrue();
     }
   }
 

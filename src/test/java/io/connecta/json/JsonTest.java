@@ -3,6 +3,7 @@ package io.connecta.json;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -32,6 +33,14 @@ class JsonTest {
   @ValueSource(strings = {"", " ", "{", "[1,", "1 2", "{}x", "1e999999999", "1e99999999999", "NaN"})
   void brokenInputIsRefused(String json) {
     assertThat(Json.tryParse(json)).isNull();
+  }
+
+  @Test
+  void aSampleKeepsTheFirstMembersAndStillChecksTheRest() {
+    assertThat(Json.tryParse("{\"a\":[1,[2,3,4],{\"x\":[]}],\"b\":5,\"c\":{\"d\":6}}", 2))
+        .hasToString("{\"a\":[1,[2,3]],\"b\":5}");
+    assertThat(List.of("[1,2,[3}]", "[1,2,[3", "[1,2,3", "{\"a\":1,\"b\":2,\"c\":"))
+        .allMatch(broken -> Json.tryParse(broken, 2) == null);
   }
 
   @Test

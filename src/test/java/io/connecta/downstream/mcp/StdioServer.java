@@ -14,10 +14,10 @@ import java.util.regex.Pattern;
  * A stdio MCP server on the JDK alone, so that it starts quickly. Its argument names a habit, and
  * the name of the tool that is called says what it does next.
  */
-final class StdioServer {
+public final class StdioServer {
   private StdioServer() {}
 
-  static List<String> command(String habit) {
+  public static List<String> command(String habit) {
     String classes =
         Path.of(
                 URI.create(

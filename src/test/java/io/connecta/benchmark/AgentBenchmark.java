@@ -1,0 +1,208 @@
+package io.connecta.benchmark;
+
+import static io.connecta.benchmark.Operations.call;
+import static io.connecta.benchmark.Operations.list;
+import static io.connecta.benchmark.Operations.program;
+import static io.connecta.benchmark.Operations.search;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.connecta.downstream.mcp.StdioServer;
+import io.connecta.json.Json;
+import io.connecta.json.Text;
+import io.connecta.testing.ProtectedMcp;
+import io.connecta.testing.ScriptedAuthority;
+import io.connecta.testing.ScriptedIssuer;
+import io.connecta.testing.ServedGateway;
+import java.io.IOException;
+import java.time.Clock;
+import java.util.Base64;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
+
+/** Everything that an agent does, on one gateway with 73 connectors of every kind. */
+class AgentBenchmark {
+  private static final String SETTINGS =
+      """
+      auth:
+        bearer: [{ subject: bot, token: %s }]
+        accessTokens: {}
+        oidc: %s
+        operators: %s
+      access:
+        - { groups: ["*"], tools: all }
+        - { subjects: [ann], credentialAdministration: all, accessTokenManagement: true }
+      credentials: { encryptionKey: '%s' }
+      results: { maxStashBytes: 1000000000 }
+      connectors:
+        legacy: { type: mcp, url: '%s' }
+        stdio: { type: stdio, command: '%s', args: %s }
+        keyed: { type: mcp, url: '%s', auth: { type: credential } }
+        oauth: { type: mcp, url: '%s', authScope: shared, auth: { type: oauth } }
+        limited: { type: mcp, url: '%8$s', callAdmission: { rules: [{ maxConcurrency: 2 }] } }
+        budgeted:
+          type: mcp
+          url: '%8$s'
+          callAdmission:
+            rules: [{ budget: { kind: rolling-window, maxCalls: 1000000, windowMs: 60000 } }]
+        api:
+          type: api
+          baseUrl: '%8$s'
+          tools:
+            list:
+              description: List records.
+              readOnly: true
+              request: GET /records/{count}
+              input: { properties: { count: { type: integer } }, required: [count] }
+      """;
+
+  @AutoClose private final Records records = new Records();
+  @AutoClose private final ScriptedIssuer issuer = ScriptedIssuer.standard(Clock.systemUTC());
+  @AutoClose private final ScriptedAuthority authority = new ScriptedAuthority();
+  @AutoClose private final ProtectedMcp guarded = new ProtectedMcp(authority);
+  @AutoClose private Bench bench;
+  private Client bot;
+
+  @Test
+  void measure() throws IOException {
+    bench = new Bench("An agent's work, with 73 connectors", settings());
+    bot = bench.client(ServedGateway.TOKEN);
+    bench.repeat("the first program", 1, turn -> program(bot, turn, 0, 0));
+    bench.repeat("the first 100 calls", 100, turn -> call(bot, "s0", 1));
+    bench.repeat("the next 100 programs, of one call", 100, turn -> program(bot, turn, 1, 1));
+    Operator operator = Operator.signIn(bench.gateway());
+    operator.saveCredential("keyed", "key-of-the-service");
+    operator.consent("oauth");
+    bench.repeat("the first search, which loads the catalogs", 1, turn -> search(bot, turn));
+    bench.warm(turn -> call(turn % 2 == 0 ? bot : bot.legacy(), "s0", 1));
+    calls();
+    callers(operator);
+    connectors();
+    programs();
+    largeResults();
+  }
+
+  private void calls() {
+    bench.sustain("`tools/list`", turn -> list(bot));
+    bench.sustain("search", turn -> search(bot, turn));
+    bench.sustain("call", turn -> call(bot, "s0", 1));
+    bench.sustain("call, legacy client and server", turn -> call(bot.legacy(), "legacy", 1));
+    bench.sustain("call, 20 KB", turn -> call(bot, "s0", 100));
+    bench.sustain(
+        "write",
+        turn ->
+            assertThat(bot.write("s0.save", "{'n':" + turn + "}").value().path("n").intValue())
+                .isEqualTo(turn));
+    bench.sustain("`fields` of 20 KB", turn -> fields(100));
+    bench.sustain("`fields` of 200 KB", turn -> fields(1000));
+  }
+
+  private void callers(Operator operator) {
+    Client person = bench.client(issuer.token("ben"));
+    Client issued = bench.client(operator.issueToken());
+    bench.sustain("call with an OIDC token", turn -> call(person, "s0", 1));
+    bench.sustain("call with an issued token", turn -> call(issued, "s0", 1));
+  }
+
+  private void connectors() {
+    bench.sustain("call, stored credential", turn -> call(bot, "keyed", 1));
+    bench.sustain("call, OAuth", turn -> whoami());
+    bench.sustain("call, two at a time", turn -> call(bot, "limited", 1));
+    bench.sustain("call, budgeted", turn -> call(bot, "budgeted", 1));
+    bench.sustain(
+        "call, stdio (with the server's CPU)",
+        turn -> assertThat(bot.call("stdio.pid", "{}").value().longValue()).isPositive());
+    bench.sustain("call, `api`", turn -> call(bot, "api", 1));
+    bench.sustain("call, `api`, 20 KB", turn -> call(bot, "api", 100));
+  }
+
+  private void programs() {
+    bench.sustain("program, no calls", turn -> program(bot, turn, 0, 0));
+    bench.sustain("program, 1 call", turn -> program(bot, turn, 1, 1));
+    bench.sustain("program, 10 calls", turn -> program(bot, turn, 10, 1));
+    bench.sustain("program, reducing 100 KB", turn -> program(bot, turn, 1, 500));
+    bench.sustain("program, reducing 1 MB", turn -> program(bot, turn, 1, 5000));
+    bench.sustain("pause and resume, after 1 call", turn -> pause(turn, 1));
+    bench.sustain("pause and resume, after 10 calls", turn -> pause(turn, 10));
+  }
+
+  /** Counted rather than timed, since each result stays in the stash. */
+  private void largeResults() {
+    bench.repeat("result of 100 KB, stashed", 500, turn -> stash(500));
+    bench.repeat("result of 1 MB, stashed", 100, turn -> stash(5000));
+    bench.repeat("result of 16 MB, stashed", 8, turn -> stash(80_000));
+    paging("page of a 1 MB result", 5000);
+    paging("page of a 16 MB result", 80_000);
+  }
+
+  private void whoami() {
+    assertThat(bot.call("oauth.whoami", "{}").value().path("account").asString())
+        .isEqualTo("someone");
+  }
+
+  private void fields(int count) {
+    String request =
+        "{'address':'s0.list','args':{'count':" + count + "},'fields':['records[].id']}";
+    assertThat(bot.tool("call_tool", request).value().path("records[].id").size()).isEqualTo(count);
+  }
+
+  private void pause(int turn, int calls) {
+    String code =
+        """
+        async () => {
+          for (let i = 0; i < %d; i++) await connecta.call("s0.list", { count: 10 });
+          return (await connecta.call("s0.save", { n: %d })).n;
+        }"""
+            .formatted(calls, turn);
+    assertThat(bot.resume(bot.run(code)).value().path("result").intValue()).isEqualTo(turn);
+  }
+
+  private String stash(int count) {
+    JsonNode notice = header(bot.call("s0.list", "{'count':" + count + "}").text());
+    assertThat(notice.path("totalBytes").intValue())
+        .isEqualTo(Text.byteLength(records.list(count)));
+    return notice.path("resultId").stringValue();
+  }
+
+  private void paging(String name, int count) {
+    byte[] whole = records.list(count).getBytes(UTF_8);
+    String id = stash(count);
+    bench.sustain(
+        name,
+        turn -> {
+          long offset = turn * 24_000L % whole.length;
+          String page =
+              bot.tool("get_result", "{'id':'" + id + "','offset':" + offset + "}").text();
+          JsonNode header = header(page);
+          assertThat(page)
+              .endsWith(
+                  "\n"
+                      + new String(
+                          whole,
+                          header.path("offset").intValue(),
+                          header.path("bytes").intValue(),
+                          UTF_8));
+        });
+  }
+
+  private static JsonNode header(String text) {
+    return Json.parse(text.substring(0, text.indexOf('\n')));
+  }
+
+  private String settings() {
+    List<String> stdio = StdioServer.command("modern");
+    return SETTINGS.formatted(
+            ServedGateway.TOKEN,
+            issuer.settings(),
+            Operator.SETTINGS,
+            Base64.getEncoder().encodeToString(Text.randomBytes(32)),
+            records.legacyUrl(),
+            stdio.get(0),
+            Json.array(stdio.subList(1, stdio.size())),
+            records.url(),
+            guarded.url())
+        + records.connectors(66);
+  }
+}

@@ -1,0 +1,75 @@
+package io.connecta.benchmark;
+
+import static io.connecta.benchmark.Operations.call;
+import static io.connecta.benchmark.Operations.list;
+import static io.connecta.benchmark.Operations.program;
+import static io.connecta.benchmark.Operations.search;
+
+import io.connecta.testing.ServedGateway;
+import java.io.IOException;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import org.junit.jupiter.api.Test;
+
+/** Ten times the connectors of {@link AgentBenchmark}, and callers who each see other ones. */
+class ScaleBenchmark {
+  private static final int CONNECTORS = 700;
+  private static final int CALLERS = 1000;
+
+  @Test
+  void measure() throws IOException {
+    try (Records records = new Records();
+        Bench bench =
+            new Bench("700 connectors, 16,100 tools and 1,000 callers", settings(records))) {
+      Client bot = bench.client(ServedGateway.TOKEN);
+      IntFunction<Client> caller = turn -> bench.client(token(turn % CALLERS));
+      bench.repeat(
+          "the first call to each connector", CONNECTORS, turn -> call(bot, "s" + turn, 1));
+      bench.repeat("the first search", 1, turn -> search(bot, turn));
+      bench.repeat(
+          "the first search of each caller", CALLERS, turn -> search(caller.apply(turn), turn));
+      bench.warm(turn -> call(caller.apply(turn), "s0", 1));
+      bench.sustain("`tools/list`", turn -> list(bot));
+      bench.sustain("`tools/list`, callers in turn", turn -> list(caller.apply(turn)));
+      bench.sustain("search", turn -> search(bot, turn));
+      bench.sustain("search, callers in turn", turn -> search(caller.apply(turn), turn));
+      bench.sustain("call, connectors in turn", turn -> call(bot, "s" + turn % CONNECTORS, 1));
+      bench.sustain("call, callers in turn", turn -> call(caller.apply(turn), "s0", 1));
+      bench.sustain("program, 1 call", turn -> program(bot, turn, 1, 1));
+      bench.sustain(
+          "program, 1 call, callers in turn", turn -> program(caller.apply(turn), turn, 1, 1));
+    }
+  }
+
+  private static String settings(Records records) {
+    StringBuilder bearer = new StringBuilder();
+    StringBuilder access = new StringBuilder();
+    Random random = new Random(1);
+    for (int i = 0; i < CALLERS; i++) {
+      List<String> granted =
+          random.ints(1, CONNECTORS).distinct().limit(120).mapToObj(each -> "s" + each).toList();
+      bearer.append("    - { subject: c%d, token: %s }\n".formatted(i, token(i)));
+      access.append(
+          "  - { subjects: [c%d], tools: [s0, %s], readTools: %s, denyTools: [%s.save] }\n"
+              .formatted(
+                  i,
+                  String.join(", ", granted.subList(0, 100)),
+                  granted.subList(100, 120),
+                  granted.get(0)));
+    }
+    return """
+        auth:
+          bearer:
+            - { subject: bot, token: %s }
+        %saccess:
+          - { subjects: [bot], tools: all }
+        %sconnectors:
+        %s"""
+        .formatted(ServedGateway.TOKEN, bearer, access, records.connectors(CONNECTORS));
+  }
+
+  private static String token(int caller) {
+    return ServedGateway.TOKEN + "-" + caller;
+  }
+}

@@ -1,0 +1,58 @@
+package io.connecta.benchmark;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** The figures as Markdown, printed as they come and kept in {@code target/benchmark.md}. */
+final class Table {
+  private static final Path FILE = Path.of("target/benchmark.md");
+  private static final StringBuilder TEXT = new StringBuilder();
+
+  private Table() {}
+
+  static void open(String title) {
+    print("### %s\n", title);
+    print("| Workload | Operations | CPU, ms | Without JIT, ms | Median, ms | p99, ms |");
+    print("| --- | ---: | ---: | ---: | ---: | ---: |");
+  }
+
+  static void row(String name, Usage before, Usage after, long[] latencies) {
+    Arrays.sort(latencies);
+    int count = latencies.length;
+    double cpuMs = after.cpuMsSince(before);
+    print(
+        "| %s | %,d | %s | %s | %s | %s |",
+        name,
+        count,
+        figure(cpuMs / count),
+        figure((cpuMs - after.compilerMsSince(before)) / count),
+        figure(latencies[count / 2] / 1e6),
+        figure(latencies[count * 99 / 100] / 1e6));
+  }
+
+  static void close(Usage usage, long fileBytes) {
+    print(
+        "\nAt the end: %,d MiB resident in %d processes%s.\n",
+        usage.residentBytes() >> 20,
+        usage.cpuMs().size(),
+        fileBytes == 0 ? "" : ", and a database file of " + (fileBytes >> 20) + " MiB");
+  }
+
+  private static String figure(double ms) {
+    return String.format(Locale.ROOT, ms < 10 ? "%.2f" : "%,.0f", ms);
+  }
+
+  private static void print(String format, Object... values) {
+    String line = String.format(Locale.ROOT, format, values);
+    System.out.println(line);
+    try {
+      Files.writeString(FILE, TEXT.append(line).append('\n'));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
