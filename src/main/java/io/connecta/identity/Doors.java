@@ -23,11 +23,6 @@ public final class Doors {
         pages == null || !settings.artifacts().enabled() ? null : Site.originOf(pages);
   }
 
-  /** The start of links that keep a browser where it is, without a trailing slash. */
-  public String base(HttpServletRequest request) {
-    return of(request).base();
-  }
-
   public boolean isForArtifacts(HttpServletRequest request) {
     URI asked = artifactOrigin == null ? null : asked(request, "https");
     return asked != null && Site.originOf(asked).equals(artifactOrigin);

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.connecta.connector.Caller;
 import io.connecta.json.Text;
-import io.connecta.store.Database;
 import io.connecta.testing.Callers;
 import io.connecta.testing.TestClock;
 import io.connecta.testing.TestDatabase;
@@ -80,9 +79,7 @@ class AccessTokensTest {
     assertThat(caller.groups()).containsOnly("agents");
     assertThat(caller.principal()).isNull();
     assertThat(caller.person()).isFalse();
-    List<?> dump =
-        GATEWAY.get(Database.class).read(e -> e.createNativeQuery("SCRIPT").getResultList());
-    assertThat(dump.toString())
+    assertThat(DATABASE.contents().toString())
         .contains(Text.digest(issued.token().value()))
         .doesNotContain(issued.token().value());
   }
