@@ -3,12 +3,12 @@ package io.connecta.app;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.connecta.config.Origins;
 import io.connecta.config.Site;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.net.URI;
 import java.util.Arrays;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +19,9 @@ final class Cors {
   private static final Pattern PARAM = Pattern.compile("(?i)mcp-param-[\\w!#$%&'*+.^`|~-]+");
 
   private final Site site;
-  private final @Nullable Set<String> allowed;
+  private final @Nullable Origins allowed;
 
-  Cors(Site site, @Nullable Set<String> allowed) {
+  Cors(Site site, @Nullable Origins allowed) {
     this.site = site;
     this.allowed = allowed;
   }
@@ -36,11 +36,7 @@ final class Cors {
     if (!allows(origin)) {
       return false;
     }
-    allow(
-        request,
-        response,
-        allowed != null && allowed.contains("*") ? "*" : origin,
-        "POST, OPTIONS");
+    allow(request, response, allowed != null && allowed.isAny() ? "*" : origin, "POST, OPTIONS");
     return true;
   }
 
@@ -51,7 +47,7 @@ final class Cors {
 
   private boolean allows(String origin) {
     if (allowed != null) {
-      return allowed.contains("*") || allowed.contains(origin);
+      return allowed.includes(origin);
     }
     URI url = Site.parseOrigin(origin);
     return url != null && (Site.isLoopback(url) || site.isOwn(origin));

@@ -57,6 +57,13 @@ final class Serve implements Callable<Integer> {
     }
     Settings settings = Deployment.load(config, System::getenv).settings();
     Path folder = (data != null ? data : config.resolveSibling("connecta-data")).toAbsolutePath();
+    // A ";" ends the path in H2's URL, and at a "#" Liberty puts its files outside the folder.
+    if (folder.toString().matches(".*[;#].*")) {
+      throw new Refusal(
+          "The data cannot go in "
+              + folder
+              + ", since its path holds ; or #. Choose another folder with --data");
+    }
     Starter.createPrivateFolder(folder);
     try (FileChannel lock =
         FileChannel.open(

@@ -3,7 +3,8 @@ package io.connecta.config;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -18,10 +19,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
-import org.snakeyaml.engine.v2.exceptions.ComposerException;
-import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
@@ -117,36 +118,36 @@ public final class ConfigFile {
   }
 
   private static @Nullable Node compose(Path path) {
-    try (InputStream in = Files.newInputStream(path)) {
-      return composer().composeInputStream(in).orElse(null);
-    } catch (NoSuchFileException e) {
-      throw new BadConfiguration(path + " does not exist");
+    String text = read(path);
+    try {
+      return composer().composeString(text).orElse(null);
     } catch (MarkedYamlEngineException e) {
-      int line = e.getProblemMark().map(Mark::getLine).orElse(0) + 1;
-      throw new BadConfiguration("%s, line %d: not valid YAML: %s".formatted(path, line, cause(e)));
-    } catch (IOException | YamlEngineException e) {
+      throw new BadConfiguration(path + ", " + Slips.explain(e, text));
+    } catch (YamlEngineException e) {
       throw new BadConfiguration(
           path
-              + (e.getCause() instanceof CharacterCodingException
-                  ? " is not UTF-8 text; save it as UTF-8"
-                  : " cannot be read as a text file"));
+              + (e instanceof ReaderException
+                  ? " holds a control character"
+                  : " is too large to read"));
     }
   }
 
-  /** The parser's own words can quote the file, and so a secret. These never do. */
-  private static String cause(MarkedYamlEngineException e) {
-    String problem = String.valueOf(e.getProblem());
-    if (problem.contains("TAB")) {
-      return "a tab is used for indentation; use spaces";
+  private static String read(Path path) {
+    StringWriter text = new StringWriter();
+    try (Reader in = new YamlUnicodeReader(Files.newInputStream(path))) {
+      in.transferTo(text);
+      return text.toString();
+    } catch (NoSuchFileException e) {
+      throw new BadConfiguration(path + " does not exist");
+    } catch (CharacterCodingException e) {
+      throw new BadConfiguration(path + " is not UTF-8 text; save it as UTF-8");
+    } catch (IOException e) {
+      throw new BadConfiguration(
+          path
+              + (Files.isDirectory(path)
+                  ? " is a folder; name the file in it"
+                  : " cannot be read; check its permissions"));
     }
-    if (problem.contains("escape")) {
-      return "a backslash in double quotes starts an escape; use single quotes for such a value";
-    }
-    if (e instanceof ComposerException && problem.contains("document")) {
-      return "the file holds more than one document";
-    }
-    return "check the indentation, brackets and quotes here; a value that holds ': ', ${NAME}"
-        + " inside brackets, or starts with one of * & ! @ % needs quotes";
   }
 
   private record Finding(int line, String key, String problem) {}

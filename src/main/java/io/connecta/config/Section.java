@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -128,6 +129,10 @@ public final class Section {
 
   /** The text here, with variables filled in. Throws {@link Mistake} if there is none. */
   public String text() {
+    Optional<String> slip = Slips.in(node);
+    if (slip.isPresent()) {
+      throw new Mistake("", "would be misread: " + slip.get());
+    }
     return file.expand(literal());
   }
 
@@ -167,7 +172,7 @@ public final class Section {
     }
     children.forEach(
         (name, child) -> {
-          if (open || asked.isEmpty() || asked.contains(name)) {
+          if (open || isList() || asked.isEmpty() || asked.contains(name)) {
             child.refuseUnknownKeys();
           } else {
             refuseKey(name, child, "is not a known key; known here: " + String.join(", ", asked));
@@ -220,6 +225,11 @@ public final class Section {
           String name = entry.getKeyNode() instanceof ScalarNode text ? text.getValue() : "?";
           Section child =
               new Section(file, keyOf(name), lineOf(entry.getKeyNode()), entry.getValueNode());
+          Optional<String> slip = Slips.in(entry.getKeyNode());
+          if (slip.isPresent()) {
+            refuseKey(name, child, "would be misread: " + slip.get());
+            continue;
+          }
           Section first = children.putIfAbsent(name, child);
           if (first != null) {
             refuseKey(name, child, "is a duplicate key; it is first set on line " + first.line);

@@ -7,7 +7,6 @@ import java.net.URI;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Settings(
     @Nullable URI publicUrl,
-    @Nullable Set<String> allowedOrigins,
+    @Nullable Origins allowedOrigins,
     @Nullable URI artifactOrigin,
     @Nullable List<AddressRange> trustedProxies,
     @Nullable String deploymentId,
@@ -38,12 +37,6 @@ public record Settings(
         publicUrl == null || (publicUrl.getQuery() == null && publicUrl.getFragment() == null),
         "publicUrl",
         "must have no query or fragment");
-    Mistake.require(
-        allowedOrigins == null
-            || allowedOrigins.stream()
-                .allMatch(o -> o.matches("\\*|[a-z][a-z0-9+.-]*://[^/?#*\\s]+")),
-        "allowedOrigins",
-        "must list exact origins such as https://app.example.com, without a path, or \"*\"");
     Mistake.require(
         artifactOrigin == null
             || (artifactOrigin.getScheme().equals("https")

@@ -1,6 +1,5 @@
 package io.connecta.discovery;
 
-
 import io.connecta.catalog.Derived;
 import io.connecta.catalog.Mount;
 import io.connecta.catalog.View;
@@ -26,9 +25,9 @@ record QueryAnalysis(View view, SearchOptions options, Reach reach, Matches matc
                   .toList());
 
   boolean isCalledFor() {
-    return options.query().isBlank()
-        ? reach.unavailable() > 0 || isUnknownConnector()
-        : matches.partial() || matches.page().isEmpty();
+    return matches.partial()
+        || matches.page().isEmpty()
+        || (options.query().isBlank() && reach.unavailable() > 0);
   }
 
   ObjectNode toJson() {
@@ -106,11 +105,13 @@ record QueryAnalysis(View view, SearchOptions options, Reach reach, Matches matc
   }
 
   private String finding() {
-    if (options.query().isBlank()) {
-      return "This list is incomplete.";
-    }
     if (matches.total() > 0 && matches.page().isEmpty()) {
       return "The offset is past the last match.";
+    }
+    if (options.query().isBlank()) {
+      return reach.unavailable() > 0
+          ? "This list is incomplete."
+          : "There is no tool to list here.";
     }
     return matches.partial()
         ? "No tool searched has every term; the closest come first. Search for one action at a time."

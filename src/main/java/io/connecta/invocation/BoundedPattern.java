@@ -2,7 +2,9 @@ package io.connecta.invocation;
 
 import com.networknt.schema.regex.RegularExpression;
 import com.networknt.schema.regex.RegularExpressions;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
@@ -16,19 +18,32 @@ record BoundedPattern(Pattern pattern) implements RegularExpression {
   /** Inside a class, JavaScript reads {@code [} and {@code &&} as themselves; Java does not. */
   private static final Pattern READ_DIFFERENTLY = Pattern.compile("\\[[^\\]\\[&]*+(\\[|&&)");
 
+  private static final Pattern ESCAPE = Pattern.compile("(?s)\\\\.");
+
+  /** JavaScript counts every Unicode space as white space; Java counts only ASCII's. */
+  private static final Map<String, String> SPACES =
+      Map.of("\\s", "[\\s\\p{Z}\\uFEFF]", "\\S", "[^\\s\\p{Z}\\uFEFF]");
+
   private static final ThreadLocal<Meter> METER = ThreadLocal.withInitial(Meter::new);
 
   static BoundedPattern compile(String source) {
+    String java =
+        RegularExpressions.replaceLongformCharacterProperties(
+            RegularExpressions.replaceDollarAnchors(source));
     return new BoundedPattern(
         Pattern.compile(
-            RegularExpressions.replaceLongformCharacterProperties(
-                RegularExpressions.replaceDollarAnchors(source))));
+            ESCAPE
+                .matcher(java)
+                .replaceAll(
+                    escape ->
+                        Matcher.quoteReplacement(
+                            SPACES.getOrDefault(escape.group(), escape.group())))));
   }
 
   static boolean isUnderstood(String source) {
     try {
       compile(source);
-      return !READ_DIFFERENTLY.matcher(source.replaceAll("(?s)\\\\.", "")).find();
+      return !READ_DIFFERENTLY.matcher(ESCAPE.matcher(source).replaceAll("")).find();
     } catch (PatternSyntaxException e) {
       return false;
     }

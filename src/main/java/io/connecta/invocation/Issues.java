@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import com.networknt.schema.Error;
+import com.networknt.schema.path.NodePath;
 import io.connecta.connector.ErrorCode;
 import io.connecta.connector.Failure;
 import io.connecta.json.Json;
@@ -30,7 +31,7 @@ final class Issues {
 
   private Issues() {}
 
-  static Failure failure(List<Error> errors) {
+  static Failure failure(List<Error> errors, JsonNode schema, ObjectNode args) {
     // The branches of a union each complain about the same place.
     Map<Place, Set<String>> expected = new LinkedHashMap<>();
     for (Error error : errors) {
@@ -38,12 +39,17 @@ final class Issues {
       expected
           .computeIfAbsent(
               new Place(pathOf(error, keyword), keyword), place -> new LinkedHashSet<>())
-          .add(expectation(error, keyword));
+          .add(expectation(error, keyword, schema));
     }
     ObjectNode validation = Json.object();
     ArrayNode issues = validation.putArray("issues");
     StringJoiner summary =
-        new StringJoiner("; ", "The arguments do not fit the tool's schema: ", ".");
+        new StringJoiner(
+            "; ",
+            args.isEmpty()
+                ? "No arguments came in args; the tool's schema needs: "
+                : "The arguments do not fit the tool's schema: ",
+            ".");
     expected.entrySet().stream()
         .limit(MAX_ISSUES)
         .forEach(
@@ -79,24 +85,35 @@ final class Issues {
   }
 
   private static String pathOf(Error error, String keyword) {
-    JsonPointer path = JsonPointer.empty();
-    for (int i = 0; i < error.getInstanceLocation().getNameCount(); i++) {
-      path = path.appendProperty(error.getInstanceLocation().getName(i));
-    }
+    JsonPointer path = pointer(error.getInstanceLocation());
     boolean aboutKey = ABOUT_A_KEY.contains(keyword);
     return Failure.quote(
         (aboutKey && error.getProperty() != null ? path.appendProperty(error.getProperty()) : path)
             .toString());
   }
 
-  private static String expectation(Error error, String keyword) {
+  private static JsonPointer pointer(NodePath steps) {
+    JsonPointer pointer = JsonPointer.empty();
+    for (int i = 0; i < steps.getNameCount(); i++) {
+      pointer = pointer.appendProperty(steps.getName(i));
+    }
+    return pointer;
+  }
+
+  private static String types(JsonNode type) {
+    return type.isArray()
+        ? type.valueStream().map(JsonNode::asString).collect(joining(" or "))
+        : type.stringValue("a value");
+  }
+
+  private static String expectation(Error error, String keyword, JsonNode schema) {
     JsonNode rule = requireNonNullElse(error.getSchemaNode(), NullNode.instance);
     return switch (keyword) {
-      case "type" ->
-          rule.isArray()
-              ? rule.valueStream().map(JsonNode::asString).collect(joining(" or "))
-              : rule.asString("");
-      case "required" -> "a value";
+      case "type" -> types(rule);
+      case "required" -> {
+        JsonNode owner = schema.at(pointer(error.getSchemaLocation().getFragment().getParent()));
+        yield types(owner.path("properties").path(error.getProperty()).path("type"));
+      }
       case "additionalProperties", "unevaluatedProperties", "false" -> "no such key";
       case "enum" -> "one of " + Json.text(rule);
       case "const" -> Json.text(rule);

@@ -84,7 +84,7 @@ public final class Validator {
     }
     BoundedPattern.endCall();
     if (!run.getErrors().isEmpty()) {
-      throw Issues.failure(run.getErrors());
+      throw Issues.failure(run.getErrors(), COMPILED.of(tool).getSchemaNode(), args);
     }
   }
 

@@ -26,7 +26,7 @@ connectors:
   #   url: https://mcp.example.com/mcp
   #   description: What an agent can find there
 
-# The block from a desktop client's settings works as it is:
+# The block from a desktop client's settings works here, as YAML or as JSON without its outermost { }:
 # mcpServers:
 #   files:
 #     command: npx

@@ -88,6 +88,15 @@ class CommandLineIT {
         .allMatch(line -> line.startsWith("bad.yaml, line "));
   }
 
+  @Test
+  void aDataFolderThatTheServerWouldMisreadIsRefused() throws Exception {
+    Files.writeString(folder.resolve("good.yaml"), TestGateway.AUTH);
+
+    assertThat(finish(command("serve", "--config", "good.yaml", "--data", "C#"), 1))
+        .contains("holds ; or #")
+        .hasLineCount(1);
+  }
+
   private ProcessBuilder command(String... args) {
     return ServedGateway.command(Map.of(), args).directory(folder.toFile());
   }

@@ -1,5 +1,6 @@
 package io.connecta.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.networknt.schema.Schema;
@@ -64,6 +65,7 @@ class ConfigSchemaTest {
     if (given.at("/auth/oidc").isObject() || given.at("/auth/container").isObject()) {
       whole.withArrayProperty("access").addObject().put("tools", "all").putArray("groups").add("*");
     }
+    // Each is a key of 32 bytes; made of hex digits, its base64 also fits in a URL.
     Map<String, String> variables = new HashMap<>();
     Pattern.compile("\\$\\{(\\w+)}")
         .matcher(whole.toString())
@@ -71,7 +73,8 @@ class ConfigSchemaTest {
         .forEach(
             name ->
                 variables.put(
-                    name.group(1), Base64.getEncoder().encodeToString(Text.randomBytes(32))));
+                    name.group(1),
+                    Base64.getEncoder().encodeToString(Text.randomId().getBytes(UTF_8))));
 
     assertThat(schema().validate(whole)).isEmpty();
     assertThat(problems(whole, variables)).isEmpty();
@@ -86,7 +89,8 @@ class ConfigSchemaTest {
       return mistakes
           .getMessage()
           .lines()
-          .filter(line -> !line.matches(".*(not configured|network\\.caFile).*"))
+          .filter(
+              line -> !line.matches(".*(not configured|a configured connector|network\\.caFile).*"))
           .toList();
     }
   }
@@ -106,7 +110,8 @@ class ConfigSchemaTest {
         EXAMPLE
             .matcher(Files.readString(page))
             .results()
-            .forEach(example -> examples.add(example.group(1)));
+            .forEach(
+                example -> examples.add(example.group(1).replaceAll("<[a-z ]+>", "filled-in")));
       }
     }
     // Other YAML, such as a provider's manifest, has none of our top-level keys.

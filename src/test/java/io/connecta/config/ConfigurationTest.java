@@ -196,6 +196,55 @@ class ConfigurationTest {
         .contains("line 3: " + expected);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"'*'", "['*']", "[https://App.example]", "https://app.example"})
+  void allowedOriginsIsAListOrOneValue(String written) {
+    Origins origins =
+        TestGateway.load(TestGateway.AUTH + "allowedOrigins: " + written, Map.of())
+            .settings()
+            .allowedOrigins();
+
+    assertThat(origins.includes("https://app.example")).isTrue();
+    assertThat(origins.includes("https://other.example")).isEqualTo(written.contains("*"));
+  }
+
+  @Test
+  void aPastedBlockMayKeepItsTabsAndTrailingCommas() {
+    String block =
+        "\"mcpServers\": {\n\t\"a\": {\"command\": \"x\", \"args\": [\"C:\\\\temp\", //host/share,],},\n}\n";
+
+    assertThat(TestGateway.load(TestGateway.AUTH + block, Map.of()).plan().entries()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      mcpServers: {a: {command: x, args: ["-y", // yes¶ "b"]}}  | a comment starts with #
+      mcpServers: {a: {command: x, args: ["-y" // yes¶ ]}}      | a comment starts with #
+      mcpServers: {// "a": {command: x}}                        | a comment starts with #
+      mcpServers: {a: {command: x, args: [“-y”]}}               | args[0] would be misread: curly quotes
+      mcpServers: {a: {command: x, env: {“KEY”: b}}}            | curly quotes
+      mcpServers: {a: {command: "C:\\temp\\new"}}               | a backslash in double quotes
+      mcpServers: {a: {command: "C:\\Users"}}                   | a backslash in double quotes
+      {¶  "mcpServers": {}¶}                                    | remove the outermost { }
+      "mcpServers": {¶},                                        | remove the comma
+      ```yaml¶mcpServers: {}¶```                                | remove the ``` lines
+      calls:¶\u00A0\u00A0maxResultBytes: 1                      | no-break
+      calls:¶\tmaxResultBytes: 1                                | a tab is used
+      ---¶calls: {}                                             | more than one document
+      """)
+  void aSlipInPastedTextIsNamed(String pasted, String cause) {
+    assertThat(mistakes(TestGateway.AUTH + pasted.replace('¶', '\n'))).contains(cause);
+  }
+
+  @Test
+  void aFolderIsNotAConfiguration() {
+    assertThatThrownBy(() -> Deployment.load(folder, name -> null))
+        .hasMessageContaining("is a folder");
+  }
+
   private Deployment load(byte[] file) throws IOException {
     return Deployment.load(Files.write(folder.resolve("connecta.yaml"), file), name -> null);
   }

@@ -160,6 +160,12 @@ class SearchTest {
   }
 
   @Test
+  void anEmptyBrowseSaysWhy() {
+    assertThat(search("{'offset':500}").at("/queryAnalysis/guidance").asString())
+        .contains("offset");
+  }
+
+  @Test
   void safetyOnlyFilters() {
     List<String> reads = new ArrayList<>(found("record"));
     reads.remove("crm.delete_record");

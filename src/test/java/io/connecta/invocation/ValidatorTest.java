@@ -30,6 +30,7 @@ class ValidatorTest {
     property("draft4", "{'type':'number','minimum':0,'exclusiveMinimum':true}");
     property("jsPattern", "{'type':'string','pattern':'^[^[]+$'}");
     property("pattern", "{'type':'string','pattern':'^[a-c]+$'}");
+    property("words", "{'pattern':'^[a-z\\\\s]+\\\\S$'}");
     property("backtracking", "{'type':'string','pattern':'^(.*a){25}$'}");
     property("nullable", "{'type':'string','nullable':true}");
     property("format", "{'type':'string','format':'email'}");
@@ -47,6 +48,9 @@ class ValidatorTest {
     SCHEMAS.put(
         "closed",
         "{'properties':{'a':{'minimum':3},'b':{'enum':['x']},'c':{'type':'string'}},'required':['c/d'],'additionalProperties':false}");
+    SCHEMAS.put(
+        "nested",
+        "{'properties':{'id':{'type':'integer'},'to':{'$ref':'#/$defs/to'}},'required':['id'],'$defs':{'to':{'properties':{'a/b':{'type':['string','null']}},'required':['a/b','any']}}}");
     String doubling =
         IntStream.range(0, 40)
             .mapToObj(
@@ -89,6 +93,7 @@ class ValidatorTest {
       draft4       | 0.5
       jsPattern    | '['
       pattern      | 'abc'
+      words        | 'a\u3000b'
       nullable     | null
       format       | 'no address'
       tuple        | ['a']
@@ -113,6 +118,7 @@ class ValidatorTest {
       nothing  | 1         | /v     | false
       draft4   | 0         | /v     | exclusiveMinimum
       pattern  | 'abc\\n'  | /v     | pattern
+      words    | 'a\u3000'  | /v     | pattern
       nullable | 1         | /v     | type
       tuple    | [1]       | /v/0   | type
       tree     | [[1]]     | /v/0/0 | type
@@ -153,6 +159,20 @@ class ValidatorTest {
         GATEWAY.agent().call("s.closed", "{'e':1}").error("invalid_args").at("/validation/issues");
 
     assertThat(issues.findValuesAsString("path")).containsExactlyInAnyOrder("/c~1d", "/e");
+  }
+
+  @Test
+  void aMissingKeyIsExpectedByItsType() {
+    assertThat(
+            GATEWAY
+                .agent()
+                .call("s.nested", "{'to':{}}")
+                .error("invalid_args")
+                .findValuesAsString("expected"))
+        .containsExactlyInAnyOrder("integer", "string or null", "a value");
+    assertThat(
+            GATEWAY.agent().call("s.nested", "{}").error("invalid_args").get("message").asString())
+        .startsWith("No arguments came in args");
   }
 
   @Test

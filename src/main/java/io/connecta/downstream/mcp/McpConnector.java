@@ -19,6 +19,8 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -126,6 +128,7 @@ final class McpConnector implements Connector, CredentialTest {
               "The tool asked for input in mid-call, which the gateway cannot give.");
       default -> throw Refusal.unreadable();
     }
+    mendContent(result);
     if (result.path("isError").asBoolean(false)) {
       throw new Failure(ErrorCode.CONNECTOR_CALL_FAILED, pass.quote(errorText(result)));
     }
@@ -137,6 +140,30 @@ final class McpConnector implements Connector, CredentialTest {
       result.remove("_meta");
     }
     return new Result.Content(result);
+  }
+
+  /**
+   * Hand-written servers put bare values where a list of blocks belongs. Clients would refuse them.
+   */
+  private static void mendContent(ObjectNode result) {
+    JsonNode content = result.path("content");
+    if (!result.hasNonNull("content")
+        || (content.isArray() && content.valueStream().allMatch(McpConnector::isBlock))) {
+      return;
+    }
+    ArrayNode blocks = result.putArray("content");
+    for (JsonNode each : content.isArray() ? content : List.of(content)) {
+      blocks.add(
+          isBlock(each)
+              ? each
+              : Json.object()
+                  .put("type", "text")
+                  .put("text", each.isString() ? each.stringValue() : Json.text(each)));
+    }
+  }
+
+  private static boolean isBlock(JsonNode value) {
+    return value.path("type").isString();
   }
 
   private static String errorText(ObjectNode result) {

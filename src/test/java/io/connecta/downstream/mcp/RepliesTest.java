@@ -34,6 +34,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The many ways in which Streamable HTTP servers answer a call. */
 class RepliesTest {
@@ -236,6 +237,16 @@ class RepliesTest {
         .startsWith("No such order.")
         .endsWith("…")
         .hasSize(513);
+  }
+
+  @Test
+  void bareValuesInPlaceOfBlocksAreKeptAsText() {
+    for (String content : List.of("'hi'", "['hi']", "{'type':'text','text':'hi'}")) {
+      ObjectNode result = Json.object().set("content", Agent.json(content));
+      server.on("tools/call", e -> e.reply(200, McpServer.response(e, result)));
+
+      assertThat(it.read()).isEqualTo("hi");
+    }
   }
 
   @Test

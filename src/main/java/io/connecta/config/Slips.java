@@ -1,0 +1,95 @@
+package io.connecta.config;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+
+/**
+ * Names what typing and pasting do to a file. The parser's own words can quote the file, and so a
+ * secret. These never do.
+ */
+final class Slips {
+  private static final String COMMENT = "a comment starts with #, not with // or /*";
+  private static final String CURLY = "curly quotes must be straight ones";
+  private static final String INVISIBLE = "there is a no-break or invisible space; retype it";
+  private static final String BACKSLASH =
+      "a backslash in double quotes starts an escape; use single quotes for such a value";
+
+  /** What YAML accepts without quotes, but as part of the text. */
+  private static final List<Slip> IN_PLAIN_TEXT =
+      List.of(
+          new Slip("^/[/*].*[\\s\"]", COMMENT),
+          new Slip("^[“„‘].*[”“’]$", CURLY),
+          new Slip("^[\\u00A0\\u200B\\uFEFF]|[\\u00A0\\u200B\\uFEFF]$", INVISIBLE));
+
+  /** A Windows path, in which the start of a name such as "temp" has become a tab. */
+  private static final List<Slip> IN_DOUBLE_QUOTES =
+      List.of(new Slip("^[A-Za-z]:[\\p{Cc}\\u00A0\\u2028\\u2029]", BACKSLASH));
+
+  private static final List<Slip> IN_PARSERS_WORDS =
+      List.of(
+          new Slip("TAB", "a tab is used for indentation; use spaces"),
+          new Slip("escape", BACKSLASH),
+          new Slip("another document", "the file holds more than one document"));
+
+  private static final List<Slip> NEAR_THE_FAULT =
+      List.of(
+          new Slip("(?m)^```", "remove the ``` lines around the pasted text"),
+          new Slip("(?m)(^|[\\s,])/[/*]", COMMENT),
+          new Slip("[\\u00A0\\u200B\\uFEFF]", INVISIBLE),
+          new Slip("[“”]", CURLY),
+          new Slip("(?m)^},", "remove the comma after the pasted block"));
+
+  private static final Pattern JSON_START = Pattern.compile("(?m)^\\{");
+  private static final Pattern YAML_KEY = Pattern.compile("(?m)^\\w+:");
+
+  private Slips() {}
+
+  /** The slip in a key or value that parsed, if it has one. */
+  static Optional<String> in(@Nullable Node node) {
+    if (!(node instanceof ScalarNode scalar)) {
+      return Optional.empty();
+    }
+    return scalar.getScalarStyle() == ScalarStyle.DOUBLE_QUOTED
+        ? find(IN_DOUBLE_QUOTES, scalar.getValue())
+        : find(scalar.isPlain() ? IN_PLAIN_TEXT : List.of(), scalar.getValue());
+  }
+
+  /** The line at which a text did not parse, and the likeliest cause. */
+  static String explain(MarkedYamlEngineException fault, String text) {
+    int line = fault.getProblemMark().map(Mark::getLine).orElse(0) + 1;
+    // The parser often notices a slip only on the line after it.
+    String near = String.join("\n", text.lines().limit(line).skip(Math.max(0, line - 2)).toList());
+    String cause =
+        find(IN_PARSERS_WORDS, String.valueOf(fault.getProblem()))
+            .or(() -> find(NEAR_THE_FAULT, near))
+            .orElseGet(() -> otherCause(text));
+    return "line " + line + ": not valid YAML: " + cause;
+  }
+
+  private static String otherCause(String text) {
+    return JSON_START.matcher(text).find() && YAML_KEY.matcher(text).find()
+        ? "remove the outermost { } of the pasted block, and start its key at the left margin"
+        : "check the indentation, commas, brackets and quotes here; a value that holds ': ',"
+            + " ${NAME} inside brackets, or starts with one of * & ! @ % needs quotes";
+  }
+
+  private static Optional<String> find(List<Slip> slips, String text) {
+    return slips.stream()
+        .filter(slip -> slip.sign().matcher(text).find())
+        .map(Slip::advice)
+        .findFirst();
+  }
+
+  private record Slip(Pattern sign, String advice) {
+    Slip(String sign, String advice) {
+      this(Pattern.compile(sign), advice);
+    }
+  }
+}
