@@ -1,0 +1,93 @@
+package io.connecta.artifact;
+
+import io.connecta.connector.Caller;
+import io.connecta.json.Json;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Where an artifact's refresh stands.
+ *
+ * @param runs how many have been started
+ * @param claim the one run that may publish, until its deadline
+ */
+record Refresh(
+    String document,
+    Schedule schedule,
+    @Nullable Long dueAt,
+    int runs,
+    @Nullable Run claim,
+    @Nullable Last last) {
+
+  /** A new program inherits the last outcome: the data is no fresher for having been set. */
+  static Refresh set(@Nullable Refresh old, String document, Schedule schedule, long now) {
+    return old == null
+        ? new Refresh(document, schedule, schedule.after(now), 0, null, null)
+        : new Refresh(document, schedule, schedule.after(now), old.runs, old.claim, old.last);
+  }
+
+  Refresh claimedBy(Run run) {
+    return new Refresh(document, schedule, dueAt, run.number(), run, lastAt(run.startedAt()));
+  }
+
+  Refresh ended(Run.Status status, long now) {
+    return new Refresh(document, schedule, schedule.after(now), runs, null, new Last(status, now));
+  }
+
+  boolean runsAt(long now) {
+    return claim != null && now < claim.deadline();
+  }
+
+  /** When the timer may next start a run; null if never. */
+  @Nullable Long wakesAt() {
+    return dueAt == null || claim == null ? dueAt : Long.valueOf(Math.max(dueAt, claim.deadline()));
+  }
+
+  boolean dueBy(long now) {
+    return dueAt != null && dueAt <= now;
+  }
+
+  /** Pages show this, so it holds no message and no log. */
+  ObjectNode freshness(long now) {
+    Last latest = lastAt(now);
+    boolean stale = dueBy(now) || (latest != null && !latest.status().confirmsData());
+    ObjectNode json =
+        Json.object()
+            .put("state", stale ? "stale" : "current")
+            .put("schedule", Wire.name(schedule))
+            .put("document", document)
+            .put("dueAt", dueAt == null ? null : Wire.time(dueAt))
+            .put("running", runsAt(now) ? Boolean.TRUE : null);
+    if (latest != null) {
+      json.putObject("last")
+          .put("status", Wire.name(latest.status()))
+          .put("at", Wire.time(latest.at()));
+    }
+    return json.removeNulls();
+  }
+
+  /** A claim that lapsed, as when its replica died, counts as a superseded run. */
+  private @Nullable Last lastAt(long now) {
+    return claim == null || runsAt(now) ? last : new Last(Run.Status.SUPERSEDED, claim.deadline());
+  }
+
+  record Last(Run.Status status, long at) {}
+
+  enum Schedule {
+    MANUAL,
+    DAILY,
+    WEEKLY;
+
+    @Nullable Long after(long instant) {
+      return switch (this) {
+        case MANUAL -> null;
+        case DAILY -> instant + TimeUnit.DAYS.toMillis(1);
+        case WEEKLY -> instant + TimeUnit.DAYS.toMillis(7);
+      };
+    }
+  }
+
+  /** The body of a program's version: its source, and on whose behalf it runs. */
+  record Program(String source, Caller owner, @Nullable String pool) {}
+}

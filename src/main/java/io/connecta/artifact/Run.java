@@ -1,0 +1,72 @@
+package io.connecta.artifact;
+
+import io.connecta.connector.Caller;
+import io.connecta.json.Json;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * One run of a refresh program.
+ *
+ * @param askedBy null if the timer started it
+ * @param baseVersion the document's version when it started
+ */
+record Run(
+    int number,
+    String id,
+    long startedAt,
+    long deadline,
+    Caller.@Nullable Actor askedBy,
+    int programVersion,
+    int baseVersion,
+    @Nullable Ending ending) {
+
+  Run ended(Ending ending) {
+    return new Run(number, id, startedAt, deadline, askedBy, programVersion, baseVersion, ending);
+  }
+
+  /** A run that never reported back lost its claim at its deadline. */
+  ObjectNode toJson(long now) {
+    Ending end =
+        ending == null && now >= deadline
+            ? new Ending(Status.SUPERSEDED, deadline, null, Report.SILENT)
+            : ending;
+    ObjectNode json =
+        Json.object()
+            .put("runId", id)
+            .put("startedAt", Wire.time(startedAt))
+            .put("status", end == null ? "running" : Wire.name(end.status()))
+            .put("programVersion", programVersion);
+    if (askedBy == null) {
+      json.put("trigger", "schedule");
+    } else {
+      json.putObject("trigger").set("manual", Wire.actor(askedBy));
+    }
+    if (end != null) {
+      json.put("finishedAt", Wire.time(end.at()))
+          .put("documentVersion", end.documentVersion())
+          .put("errorCode", end.report().errorCode())
+          .put("message", end.report().message())
+          .put("logs", end.report().logs());
+    }
+    return json.removeNulls();
+  }
+
+  record Ending(Status status, long at, @Nullable Integer documentVersion, Report report) {}
+
+  /** What a program left besides its value. */
+  record Report(@Nullable String errorCode, @Nullable String message, @Nullable String logs) {
+    static final Report SILENT = new Report(null, null, null);
+  }
+
+  enum Status {
+    SUCCEEDED,
+    UNCHANGED,
+    FAILED,
+    SUPERSEDED;
+
+    boolean confirmsData() {
+      return this == SUCCEEDED || this == UNCHANGED;
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package io.connecta.artifact;
+
+import io.connecta.connector.Caller;
+import io.connecta.json.Json;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.NullNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One version of a part, without its body. It never changes. */
+record Version(int number, long at, Origin origin, boolean removed, int bytes, int pageBytes) {
+
+  /** The version as {@code history} shows it. */
+  ObjectNode toJson() {
+    return signature()
+        .put("op", Wire.name(origin.op()))
+        .put("restoredFrom", origin.restoredFrom())
+        .put("runId", origin.runId())
+        .put("removed", removed ? Boolean.TRUE : null)
+        .removeNulls();
+  }
+
+  /** Its number, author and time. */
+  ObjectNode signature() {
+    return Json.object()
+        .put("version", number)
+        .set("by", Wire.actor(origin.by()))
+        .put("at", Wire.time(at));
+  }
+
+  /** Who made a version, and how. */
+  record Origin(Caller.Actor by, Op op, @Nullable Integer restoredFrom, @Nullable String runId) {
+    static Origin of(Caller caller, Op op) {
+      return new Origin(caller.actor(), op, null, null);
+    }
+  }
+
+  /**
+   * What a version holds, once checked. JSON null is a removal.
+   *
+   * @param pageBytes what it adds to the finished page
+   */
+  record Body(JsonNode value, int bytes, int pageBytes) {
+    static final Body REMOVAL = new Body(NullNode.getInstance(), 0, 0);
+  }
+
+  enum Op {
+    CREATE,
+    UPDATE,
+    PATCH,
+    ROLLBACK,
+    SET,
+    REFRESH
+  }
+}

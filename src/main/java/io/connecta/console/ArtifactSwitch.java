@@ -1,0 +1,32 @@
+package io.connecta.console;
+
+import io.connecta.config.Settings;
+import io.connecta.lifecycle.Service;
+import jakarta.inject.Inject;
+import jakarta.ws.rs.container.ContainerRequestContext;
+import jakarta.ws.rs.container.ContainerRequestFilter;
+import jakarta.ws.rs.container.PreMatching;
+import jakarta.ws.rs.ext.Provider;
+
+/** While artifacts are off, their routes do not exist, whatever the method. */
+@Service
+@Provider
+@PreMatching
+public class ArtifactSwitch implements ContainerRequestFilter {
+  private final boolean enabled;
+
+  @Inject
+  public ArtifactSwitch(Settings settings) {
+    enabled = settings.artifacts().enabled();
+  }
+
+  @Override
+  public void filter(ContainerRequestContext request) {
+    if (!enabled
+        && request.getUriInfo().getPathSegments().stream()
+            .limit(1)
+            .anyMatch(first -> first.getPath().equals("artifacts"))) {
+      throw Refused.notFound();
+    }
+  }
+}

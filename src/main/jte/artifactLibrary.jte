@@ -1,0 +1,15 @@
+@param io.connecta.console.Shell shell
+@template.page(shell = shell, title = "Artifacts", name = "artifact-library", styles = "artifact", content = @`
+  <div class="row apart">
+    <div class="heading">
+      <h1>Artifacts</h1>
+      <p>Pages that your agents publish and keep fresh.</p>
+    </div>
+    <form id="filter" class="row" role="search">
+      <input name="q" type="search" placeholder="Search by title or id" aria-label="Search by title or id">
+      <label class="row"><input name="archived" type="checkbox" value="1"> Show archived</label>
+    </form>
+  </div>
+  <section id="artifacts" class="card" aria-label="Library"></section>
+  <button id="more" type="button" hidden>Show more</button>
+`)

@@ -1,0 +1,17 @@
+@param io.connecta.console.Shell shell
+@template.page(shell = shell, title = "Artifacts", name = "artifact-viewer", styles = "artifact", content = @`
+  <div id="about" class="row apart"></div>
+  <div id="notices" class="stack tight" role="status"></div>
+  <div id="stage" class="card"></div>
+  <dialog id="leaving" class="card" aria-labelledby="leaving-title">
+    <form class="stack" method="dialog">
+      <h2 id="leaving-title">Open this link?</h2>
+      <p class="muted">The page chose this address. Whoever runs it will see all of it.</p>
+      <pre tabindex="0"></pre>
+      <div class="row">
+        <button autofocus>Cancel</button>
+        <button id="open-link" class="primary">Open link</button>
+      </div>
+    </form>
+  </dialog>
+`)

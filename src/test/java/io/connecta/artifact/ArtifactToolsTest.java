@@ -1,0 +1,369 @@
+package io.connecta.artifact;
+
+import static io.connecta.artifact.Pages.args;
+import static io.connecta.testing.Agent.json;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.connecta.config.BadConfiguration;
+import io.connecta.connector.Failure;
+import io.connecta.connector.Tool;
+import io.connecta.json.Json;
+import io.connecta.testing.Reply;
+import io.connecta.testing.TestGateway;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+class ArtifactToolsTest {
+  @AutoClose static final TestGateway gateway = TestGateway.start(TestGateway.AUTH + Pages.ON);
+
+  private final Pages pages = new Pages(gateway.agent());
+
+  @Test
+  void aNewPageReadsBackWithItsAuthorAndLinks() {
+    JsonNode created =
+        pages
+            .write(
+                "create_artifact",
+                "id",
+                "q3",
+                "title",
+                "Q3",
+                "kind",
+                "markdown",
+                "source",
+                "# Q3",
+                "documents",
+                json("{'sales':[1,2]}"))
+            .value();
+    assertThat(created)
+        .isEqualTo(
+            json(
+                "{'id':'q3','revision':1,'url':'http://localhost:8787/artifacts/q3','view':{'version':1},'documents':{'sales':1}}"));
+
+    String signed =
+        "'version':1,'by':{'kind':'bearer','id':'bot'},'at':'" + gateway.clock().instant() + "'";
+    assertThat(pages.get("q3"))
+        .isEqualTo(
+            json(
+                """
+                {'id':'q3','title':'Q3','kind':'markdown','revision':1,'archived':false,
+                 'url':'http://localhost:8787/artifacts/q3',
+                 'snapshotUrl':'http://localhost:8787/artifacts/q3/v/1?d=sales:1',
+                 'view':{%1$s,'op':'create','source':'# Q3'},
+                 'documents':[{'name':'sales',%1$s,'bytes':5}],
+                 'history':[{%1$s,'op':'create'}],'freshness':{'state':'unconfigured'}}
+                """
+                    .formatted(signed)));
+    assertThat(
+            pages
+                .read("get_artifact", "id", "q3", "includeSource", false)
+                .value()
+                .at("/view")
+                .has("source"))
+        .isFalse();
+  }
+
+  @Test
+  void writesAreRefusedOnThePathForReads() {
+    assertThat(Artifacts.tools()).hasSize(14).filteredOn(Tool::isRead).hasSize(5);
+    pages
+        .read("archive_artifact", "id", "x", "baseRevision", 1)
+        .error("destructive_tool_requires_approval");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "-a", "a-", "A", "a_b", "a/b", "a\n", "_frame"})
+  void anIdMustBeASlug(String id) {
+    pages
+        .write("create_artifact", "id", id, "title", "T", "kind", "markdown", "source", "x")
+        .error("invalid_args");
+  }
+
+  @Test
+  void aStaleBaseOrATakenIdIsAConflictThatNamesTheCurrentVersions() {
+    String id = pages.create("markdown", "one", json("{'sales':1}"));
+    pages.patch(id, 1, "one", "two").value();
+    JsonNode current = json("{'revision':2,'view':2,'document:sales':1}");
+
+    for (Reply refused :
+        List.of(
+            pages.patch(id, 1, "one", "three"),
+            pages.write("update_artifact", "id", id, "baseVersion", 9, "source", "x"),
+            pages.set(id, "sales", 0, json("2")),
+            pages.write("archive_artifact", "id", id, "baseRevision", 1),
+            pages.write(
+                "create_artifact", "id", id, "title", "T", "kind", "markdown", "source", "x"))) {
+      assertThat(refused.error("conflict").path("current")).isEqualTo(current);
+    }
+    assertThat(pages.set(id, "sales", 1, json("2")).value().path("revision").intValue())
+        .isEqualTo(3);
+  }
+
+  @Test
+  void aPatchAppliesWhollyToItsBaseOrNotAtAll() {
+    String id = pages.create("alpha beta aaa gamma");
+
+    for (String[] edits :
+        List.of(
+            new String[] {"alpha", "x", "delta", "y"},
+            new String[] {"aa", "x"},
+            new String[] {"alpha be", "x", "beta", "y"},
+            new String[] {"alpha", "new", "new", "newer"},
+            new String[] {"gamma", "[x](javascript:secret)"})) {
+      assertThat(pages.patch(id, 1, edits).error("invalid_args").toString())
+          .doesNotContain("delta", "secret");
+    }
+    pages.patch(id, 1, "gamma", "$1 alpha", "alpha", "gamma").value();
+
+    assertThat(pages.get(id).at("/view/source").asString()).isEqualTo("gamma beta aaa $1 alpha");
+  }
+
+  @Test
+  void documentsChangeTogetherOrNotAtAll() {
+    String id = pages.create("markdown", "x", json("{'a':1,'b':1}"));
+
+    pages
+        .write(
+            "set_documents",
+            "id",
+            id,
+            "documents",
+            json("{'a':{'baseVersion':1,'value':2},'b':{'baseVersion':7,'value':2}}"))
+        .error("conflict");
+    JsonNode result =
+        pages
+            .write(
+                "set_documents",
+                "id",
+                id,
+                "documents",
+                json("{'a':{'baseVersion':1,'value':null},'c':{'baseVersion':0,'value':false}}"))
+            .value();
+
+    assertThat(result.path("revision").intValue()).isEqualTo(2);
+    assertThat(result.path("documents"))
+        .isEqualTo(json("{'a':{'version':2,'removed':true},'c':{'version':1}}"));
+    assertThat(pages.get(id).path("documents").findValuesAsString("name"))
+        .containsExactly("b", "c");
+  }
+
+  @Test
+  void aRemovedDocumentKeepsItsHistoryAndCanComeBack() {
+    String id =
+        pages.create("html", Pages.ROOT + "<script>artifact.data.a</script>", json("{'a':'kept'}"));
+    assertThat(pages.set(id, "a", 1, json("null")).value().at("/warnings/0").asString())
+        .startsWith("W_DATA_NAME");
+    pages.read("get_document", "id", id, "name", "a").error("not_found");
+    pages.set(id, "a", 2, json("null")).error("invalid_args");
+
+    JsonNode restored =
+        pages
+            .write(
+                "rollback_artifact",
+                "id",
+                id,
+                "target",
+                "document",
+                "name",
+                "a",
+                "version",
+                1,
+                "baseVersion",
+                2)
+            .value();
+
+    assertThat(restored)
+        .isEqualTo(
+            args(
+                "id",
+                id,
+                "revision",
+                3,
+                "target",
+                "document",
+                "name",
+                "a",
+                "version",
+                3,
+                "restoredFrom",
+                1));
+    JsonNode document = pages.document(id, "a");
+    assertThat(document.path("value").asString()).isEqualTo("kept");
+    assertThat(document.path("history").findValuesAsString("op"))
+        .containsExactly("rollback", "set", "create");
+    assertThat(document.at("/history/1/removed").booleanValue()).isTrue();
+  }
+
+  @Test
+  void historyShowsTheLatestTwentyAndOlderVersionsStayReadable() {
+    String id = pages.create("v1");
+    for (int base = 1; base < 25; base++) {
+      pages
+          .write(
+              "update_artifact",
+              "id",
+              id,
+              "baseVersion",
+              base,
+              "source",
+              "v" + (base + 1),
+              "title",
+              "Renamed")
+          .value();
+    }
+
+    JsonNode first = pages.read("get_artifact", "id", id, "version", 1).value();
+
+    assertThat(first.at("/view/source").asString()).isEqualTo("v1");
+    assertThat(first.path("title").asString()).isEqualTo("Renamed");
+    assertThat(first.path("history").findValuesAsString("version"))
+        .hasSize(20)
+        .startsWith("25")
+        .endsWith("6");
+    pages.read("get_artifact", "id", id, "version", 26).error("not_found");
+    pages.read("get_artifact", "id", "absent").error("not_found");
+    pages
+        .write("rollback_artifact", "id", id, "target", "view", "version", 26, "baseVersion", 25)
+        .error("not_found");
+  }
+
+  @Test
+  void anArchivedPageIsUnlistedAndReadOnlyUntilRestored() {
+    String id = pages.create("one");
+    assertThat(pages.archive(id).value())
+        .isEqualTo(args("id", id, "revision", 2, "archived", true));
+
+    pages.patch(id, 1, "one", "two").error("invalid_args");
+    pages.set(id, "a", 0, json("1")).error("invalid_args");
+    pages.setRefresh(id, "daily", 0, "async () => 1").error("invalid_args");
+    assertThat(pages.read("list_artifacts", "query", id).value().path("artifacts")).isEmpty();
+    assertThat(
+            pages
+                .read("list_artifacts", "query", id, "includeArchived", true)
+                .value()
+                .path("artifacts"))
+        .hasSize(1);
+
+    pages.write("restore_artifact", "id", id, "baseRevision", 2).value();
+    pages.patch(id, 1, "one", "two").value();
+  }
+
+  @Test
+  void listingPagesByIdAndTakesTheQueryAsPlainText() {
+    for (String id : List.of("list-c", "list-a", "list-b")) {
+      pages
+          .write(
+              "create_artifact",
+              "id",
+              id,
+              "title",
+              "Über 100% " + id,
+              "kind",
+              "markdown",
+              "source",
+              "x")
+          .value();
+    }
+
+    JsonNode first = pages.read("list_artifacts", "query", "üBER 100%", "limit", 2).value();
+    JsonNode rest =
+        pages.read("list_artifacts", "query", "LIST-", "cursor", first.path("nextCursor")).value();
+
+    assertThat(first.path("artifacts"))
+        .map(row -> row.path("id").asString())
+        .containsExactly("list-a", "list-b");
+    assertThat(rest.path("artifacts"))
+        .map(row -> row.path("id").asString())
+        .containsExactly("list-c");
+    assertThat(rest.has("nextCursor")).isFalse();
+    assertThat(pages.read("list_artifacts", "query", "l_st%").value().path("artifacts")).isEmpty();
+    pages.read("list_artifacts", "cursor", "' OR 1=1").error("invalid_args");
+  }
+
+  @Test
+  void textAndNumbersAreKeptExactly() {
+    String value = "{\"big\":12345678901234567890123,\"exact\":1.10,\"text\":\"\\u0000é\"}";
+    String id = pages.create("markdown", "a\0\r\n😀", args("data", Json.parse(value)));
+
+    assertThat(Json.text(pages.document(id, "data").path("value"))).isEqualTo(value);
+    assertThat(pages.get(id).at("/view/source").asString()).isEqualTo("a\0\r\n😀");
+  }
+
+  @Test
+  void limitsHoldAcrossWrites() {
+    ObjectNode sixteen = Json.object();
+    IntStream.range(0, 16).forEach(n -> sixteen.put("d" + n, n));
+    String id = pages.create("markdown", "x", sixteen);
+    assertThat(
+            pages
+                .set(id, "more", 0, json("1"))
+                .error("invalid_args")
+                .at("/errors/0/code")
+                .asString())
+        .isEqualTo("E_TOO_LARGE");
+
+    for (int n = 16; n <= 64; n++) {
+      Reply swap =
+          pages.write(
+              "set_documents",
+              "id",
+              id,
+              "documents",
+              args(
+                  "d" + (n - 1),
+                  json("{'baseVersion':1,'value':null}"),
+                  "d" + n,
+                  json("{'baseVersion':0,'value':1}")));
+      assertThat(swap.failed()).as("name %d", n + 1).isEqualTo(n == 64);
+    }
+  }
+
+  @Test
+  void aSnapshotShowsOnlyItsPinnedVersions() {
+    String id = pages.create("markdown", "# Old <b>", json("{'a':'first','b':'other'}"));
+    pages.set(id, "a", 1, json("'second'")).value();
+    pages.patch(id, 1, "Old", "New").value();
+    Library library = gateway.get(Library.class);
+
+    assertThat(library.page(id, "1", List.of("a:1")).path("document").asString())
+        .startsWith("<!doctype html><script>")
+        .contains("<h1>Old &lt;b&gt;</h1>", "\"snapshot\":true,\"data\":{\"a\":\"first\"}");
+    assertThat(library.page(id, null, List.of()).path("document").asString())
+        .contains("<h1>New", "\"snapshot\":false,\"data\":{\"a\":\"second\",\"b\":\"other\"}");
+    for (List<String> pins :
+        List.of(List.of("a"), List.of("a:0"), List.of("a:1", "a:2"), List.of("a:3"))) {
+      assertThatThrownBy(() -> library.page(id, "1", pins)).isInstanceOf(Failure.class);
+    }
+  }
+
+  @Test
+  void theGuideIsASkill() {
+    assertThat(gateway.agent().tool("skills", "{'name':'connector:artifacts'}").text())
+        .contains("artifact-root", "scripts: none", "1048576 bytes");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "limits: { documents: 17 } | artifacts.limits.documents",
+        "allowlist: { scripts: [\"http://cdn.example.com\"] } | artifacts.allowlist.scripts",
+        "allowlist: { styles: [\"https://*.example.com\"] } | artifacts.allowlist.styles",
+        "allowlist: { fonts: [\"https://a.example.com; connect-src *\"] } | artifacts.allowlist.fonts"
+      })
+  void settingsCannotWidenTheLimitsOrThePolicy(String setting, String key) {
+    assertThatThrownBy(
+            () -> TestGateway.load(TestGateway.AUTH + "artifacts: { " + setting + " }", Map.of()))
+        .isInstanceOf(BadConfiguration.class)
+        .hasMessageContaining(key);
+  }
+}
