@@ -586,9 +586,10 @@
                       <arg value="--archive=${work}/liberty.zip"/>
                     </java>
                     <zip destfile="${project.build.directory}/${top}.zip" level="1">
-                      <zipfileset dir="." includes="bin/connecta" prefix="${top}" filemode="755"/>
+                      <zipfileset dir="." includes="bin/connecta server-config/*/run" prefix="${top}" filemode="755"/>
                       <zipfileset dir="." prefix="${top}"
-                        includes="bin/connecta.cmd bin/jvm.options docs/** server-config/** *.md LICENSE"/>
+                        includes="bin/connecta.cmd bin/jvm.options docs/** deploy/** server-config/** *.md LICENSE"
+                        excludes="server-config/*/run"/>
                       <zipfileset dir="${project.build.directory}" includes="connecta/** connecta-launcher.jar" prefix="${top}/lib"/>
                       <zipfileset src="${work}/liberty.zip" excludes="wlp/usr/**" prefix="${top}/lib"/>
                     </zip>
@@ -666,6 +667,39 @@
       <properties>
         <skip.postgres>nothing</skip.postgres>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <!-- The tests that store something run again, on PostgreSQL. -->
+                <id>postgres</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <reportNameSuffix>postgres</reportNameSuffix>
+                  <systemPropertyVariables>
+                    <connecta.test.database>postgres</connecta.test.database>
+                  </systemPropertyVariables>
+                  <includes>
+                    <include>io/connecta/activity/*Test.java</include>
+                    <include>io/connecta/admission/*Test.java</include>
+                    <include>io/connecta/artifact/*Test.java</include>
+                    <include>io/connecta/catalog/*Test.java</include>
+                    <include>io/connecta/credential/*Test.java</include>
+                    <include>io/connecta/identity/*Test.java</include>
+                    <include>io/connecta/store/*Test.java</include>
+                    <include>**/ResultsTest.java</include>
+                    <include>**/ResumableWritesTest.java</include>
+                  </includes>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
     <profile>
       <id>servers</id>

@@ -12,9 +12,13 @@ import io.opentelemetry.sdk.OpenTelemetrySdk;
 import io.opentelemetry.sdk.autoconfigure.AutoConfiguredOpenTelemetrySdk;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.ServiceConfigurationError;
+import java.util.ServiceLoader;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +51,25 @@ public final class Tracing {
             ? null
             : AutoConfiguredOpenTelemetrySdk.builder()
                 .addPropertiesSupplier(() -> DEFAULTS)
+                .setComponentLoader(Tracing::ownProviders)
                 .disableShutdownHook()
                 .build()
                 .getOpenTelemetrySdk();
     tracer = sdk == null ? null : sdk.getTracer(Product.NAME, Product.VERSION);
+  }
+
+  /** Payara shows the providers of its own OpenTelemetry too, which do not fit our classes. */
+  private static <T> List<T> ownProviders(Class<T> service) {
+    List<T> own = new ArrayList<>();
+    Iterator<T> all = ServiceLoader.load(service, service.getClassLoader()).iterator();
+    while (true) {
+      try {
+        all.forEachRemaining(own::add);
+        return own;
+      } catch (ServiceConfigurationError foreign) {
+        // The iterator goes on with the next one.
+      }
+    }
   }
 
   /** Writes {@code traceparent} and {@code tracestate} of this thread's span, if it has one. */
