@@ -49,13 +49,14 @@ record BoundedPattern(Pattern pattern) implements RegularExpression {
     }
   }
 
-  static void startCall() {
-    METER.set(new Meter());
-  }
-
-  /** Refuses the call if a match ran out of budget. The validator would log a throw from within. */
+  /**
+   * Refuses the call if a match ran out of budget; the validator would log a throw from within.
+   * Nothing stays on the server's thread, where it would keep an undeployed WAR in memory.
+   */
   static void endCall() {
-    if (METER.get().readsLeft < 0) {
+    Meter meter = METER.get();
+    METER.remove();
+    if (meter.readsLeft < 0) {
       throw Issues.tooCostly(
           "pattern", "text that its pattern can judge without endless backtracking");
     }

@@ -70,7 +70,7 @@ public final class Validator {
                 .maxEvaluationSteps(BASE_STEPS + STEPS_PER_VALUE * count(args))
                 .maxEvaluationDepth(MAX_DEPTH)
                 .build());
-    BoundedPattern.startCall();
+
     try {
       COMPILED.of(tool).validate(run, args);
     } catch (ValidationLimitExceededException e) {
@@ -81,8 +81,9 @@ public final class Validator {
       return;
     } catch (SchemaException | StackOverflowError beyondUs) {
       return;
+    } finally {
+      BoundedPattern.endCall();
     }
-    BoundedPattern.endCall();
     if (!run.getErrors().isEmpty()) {
       throw Issues.failure(run.getErrors(), COMPILED.of(tool).getSchemaNode(), args);
     }
