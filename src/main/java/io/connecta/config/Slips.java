@@ -25,7 +25,7 @@ final class Slips {
   private static final List<Slip> IN_PLAIN_TEXT =
       List.of(
           new Slip("^/[/*].*[\\s\"]", COMMENT),
-          new Slip("^[“„‘].*[”“’]$", CURLY),
+          new Slip("^[“„‘][^“”]*[”“’]$", CURLY),
           new Slip("^[\\u00A0\\u200B\\uFEFF]|[\\u00A0\\u200B\\uFEFF]$", INVISIBLE));
 
   /** A Windows path, in which the start of a name such as "temp" has become a tab. */

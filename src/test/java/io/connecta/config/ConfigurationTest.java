@@ -240,6 +240,15 @@ class ConfigurationTest {
   }
 
   @Test
+  void proseMayBeginAndEndWithAQuotation() {
+    assertThat(
+            TestGateway.load(TestGateway.AUTH + "deploymentId: “a” or “b”", Map.of())
+                .settings()
+                .deploymentId())
+        .isEqualTo("“a” or “b”");
+  }
+
+  @Test
   void aFolderIsNotAConfiguration() {
     assertThatThrownBy(() -> Deployment.load(folder, name -> null))
         .hasMessageContaining("is a folder");

@@ -10,6 +10,7 @@ import io.connecta.lifecycle.Product;
 import io.connecta.lifecycle.Threads;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -25,10 +26,15 @@ final class Session {
 
   private static final long CANCEL_MILLIS = 2000;
 
+  /** What legacy servers answer, inside an HTTP 200, to a request that no handshake came before. */
+  private static final Set<Integer> NO_HANDSHAKE =
+      Set.of(Mcp.INVALID_REQUEST, Mcp.METHOD_NOT_FOUND, -32002);
+
   private final Link link;
   private final Threads threads;
   private final AtomicLong ids = new AtomicLong();
   private volatile boolean modern;
+  private volatile boolean eraInDoubt;
   private volatile boolean declaresTools;
   private volatile Pass latest;
 
@@ -97,7 +103,7 @@ final class Session {
   }
 
   boolean isOpen() {
-    return link.isOpen();
+    return link.isOpen() && !eraInDoubt;
   }
 
   void close() {
@@ -127,6 +133,12 @@ final class Session {
     JsonNode response;
     try {
       response = link.ask(request, pass, deadline);
+    } catch (Refusal refusal) {
+      if (refusal.reason() == Refusal.Reason.OTHER
+          && refusal.error().path("code").asInt(0) != Mcp.INVALID_PARAMS) {
+        doubtEra(method);
+      }
+      throw refusal;
     } catch (Failure failure) {
       // A modern HTTP server takes the closed connection as the cancellation.
       if (method.equals(Message.CALL)
@@ -138,12 +150,25 @@ final class Session {
       throw failure;
     }
     if (response.hasNonNull("error")) {
+      if (NO_HANDSHAKE.contains(response.at("/error/code").asInt(0))) {
+        doubtEra(method);
+      }
       throw Refusal.of(response.get("error"), pass);
     }
     if (response.get("result") instanceof ObjectNode result) {
       return result;
     }
     throw Refusal.unreadable();
+  }
+
+  /**
+   * A legacy server may have taken a modern one's place. Nothing is sent again, but the next
+   * request probes.
+   */
+  private void doubtEra(String method) {
+    if (mirrorsArguments() && !method.equals(Handshake.DISCOVER)) {
+      eraInDoubt = true;
+    }
   }
 
   private void cancel(long id, Pass pass) {

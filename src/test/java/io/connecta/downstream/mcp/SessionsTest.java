@@ -171,6 +171,20 @@ class SessionsTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource({"400, -32000, 2", "200, -32600, 2", "400, -32602, 1", "200, -32000, 1"})
+  void aRefusalThatALegacyServerMightGiveMakesTheNextRequestProbe(
+      int status, int code, int probes) {
+    Opened it = DOWNSTREAMS.open(modern);
+    modern.on("tools/call", e -> e.reply(status, McpServer.error(code, "Bad Request")));
+    fails(CONNECTOR_CALL_FAILED, it::read);
+    modern.intercept("tools/call", e -> false);
+
+    assertThat(it.read()).isEqualTo("{}");
+    assertThat(modern.count("tools/call")).isEqualTo(2);
+    assertThat(modern.count("server/discover")).isEqualTo(probes);
+  }
+
   @Test
   void ownersAndCredentialsNeverShareASession() {
     Opened it = DOWNSTREAMS.open(legacy);
