@@ -76,6 +76,7 @@ class RouteTableIT {
             pools:
               desk: { tools: [shop], groups: [users] }
             credentials: { encryptionKey: '%s' }
+            artifacts: { enabled: true }
             connectors:
               shop: { type: sample, usageGuide: About the shop. }
               keyed: { type: mcp, url: '%4$s', auth: { type: credential } }
@@ -101,6 +102,12 @@ class RouteTableIT {
         bearer(ISSUER.token("bo", Collections.nCopies(201, "users").toArray(String[]::new))));
     CALLERS.put("jwt", bearer(ISSUER.token("ada", "users")));
     spareToken = issue("{'name':'spare'}").at("/accessToken/id").asString();
+    gateway
+        .agent("/mcp", "static-token")
+        .write(
+            "artifacts.create_artifact",
+            "{'id':'notes','title':'Notes','kind':'markdown','source':'Hello'}")
+        .value();
   }
 
   /** The table signs everyone out. */

@@ -8,6 +8,7 @@ import io.connecta.testing.Callers;
 import io.connecta.testing.TestClock;
 import io.connecta.testing.TestDatabase;
 import io.connecta.testing.TestGateway;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,6 +29,8 @@ class OperatorsTest {
     return TestGateway.with(
             """
             publicUrl: %s
+            artifactOrigin: https://pages.example.com
+            artifacts: { enabled: true }
             auth: { operators: [%s, { subject: bo, password: other }] }
             """
                 .formatted(url, operator))
@@ -112,6 +115,21 @@ class OperatorsTest {
     assertThat(browser.signIn(GATEWAY, "bo", "other")).isNotEmpty();
     CLOCK.advance(Duration.ofMinutes(1));
     assertThat(browser.signIn(GATEWAY, "ada", "right")).isNotEmpty();
+  }
+
+  @Test
+  void theArtifactOriginHasSessionsOfItsOwn() throws IOException {
+    Visitor reader = new Visitor().with("Host", "pages.example.com");
+    assertThat(reader.start(GATEWAY, "next=/artifacts/sales"))
+        .isEqualTo("https://pages.example.com/artifacts?next=%2Fartifacts%2Fsales");
+    assertThat(browser.with("Host", "evil.example").start(GATEWAY, ""))
+        .isEqualTo("https://example.com/tools/?next=%2F");
+
+    reader.signIn(GATEWAY, "ada", "right");
+    browser.cookies.put("connecta_session", reader.cookies.get("__Host-connecta_session"));
+
+    assertThat(reader.at(GATEWAY)).isNotNull();
+    assertThat(browser.at(GATEWAY)).isNull();
   }
 
   private SignInRefused refusal(TestGateway gateway, String name, String password) {
