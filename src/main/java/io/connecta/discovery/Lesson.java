@@ -2,6 +2,7 @@ package io.connecta.discovery;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.connecta.json.Part;
 import io.connecta.json.Text;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -13,11 +14,10 @@ import tools.jackson.databind.JsonNode;
  * so a value that teaches nothing allocates no shape.
  */
 final class Lesson {
-  static final int MAX_KEYS = 48;
-  static final int MAX_ITEMS = 32;
-
   private static final int MAX_DEPTH = 6;
   private static final int MAX_NODES = 128;
+  private static final int MAX_KEYS = 48;
+  private static final int MAX_ITEMS = 32;
   private static final int MAX_BYTES = 16 * 1_024;
 
   /** The most that a node, without its key, takes in a schema: every type, and three keywords. */
@@ -38,6 +38,11 @@ final class Lesson {
   Lesson(int nodes, int bytes) {
     this.nodes = nodes;
     this.bytes = bytes;
+  }
+
+  /** Leaves out the members that {@link #merge} would not come to. */
+  static @Nullable Part sample(String name, int kept) {
+    return kept < (name.equals(Part.ITEM) ? MAX_ITEMS : MAX_KEYS) ? Lesson::sample : null;
   }
 
   int nodes() {

@@ -2,6 +2,7 @@ package io.connecta.discovery;
 
 import io.connecta.catalog.CatalogTool;
 import io.connecta.connector.Tool;
+import io.connecta.json.Part;
 import io.connecta.lifecycle.Service;
 import jakarta.inject.Inject;
 import java.time.Clock;
@@ -21,8 +22,8 @@ import tools.jackson.databind.JsonNode;
  */
 @Service
 public final class ObservedShapes {
-  /** No more members than this of any array or object are looked at. */
-  public static final int WIDTH = Math.max(Lesson.MAX_KEYS, Lesson.MAX_ITEMS);
+  /** All of a value that is looked at. */
+  public static final Part SAMPLE = Lesson::sample;
 
   private static final int MAX_TOOLS = 256;
 

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.connecta.json.Json;
 import io.connecta.json.Mcp;
+import io.connecta.json.Part;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
@@ -33,18 +33,19 @@ final class Content {
   }
 
   /** A downstream's result, with any projection applied to each piece of JSON in it. */
-  static Content relayed(ObjectNode result, @Nullable UnaryOperator<JsonNode> projection, int cap) {
+  static Content relayed(
+      ObjectNode result, @Nullable Projection fields, @Nullable JsonNode schema, int cap) {
     Content content = new Content();
     for (JsonNode block : result.path("content")) {
-      JsonNode held = projection != null && Blocks.isText(block) ? jsonIn(block) : null;
+      JsonNode held = fields != null && Blocks.isText(block) ? jsonIn(block, fields.reach()) : null;
       content.blocks.add(
-          projection != null && held != null && held.isContainer()
-              ? ((ObjectNode) block).deepCopy().put("text", Json.text(projection.apply(held)))
+          fields != null && held != null && held.isContainer()
+              ? ((ObjectNode) block).deepCopy().put("text", Json.text(fields.apply(held, schema)))
               : block);
     }
     if (result.hasNonNull("structuredContent")) {
       JsonNode structured = result.get("structuredContent");
-      content.addStructured(projection == null ? structured : projection.apply(structured), cap);
+      content.addStructured(fields == null ? structured : fields.apply(structured, schema), cap);
     }
     content.addOtherFields(result, cap);
     return content;
@@ -95,7 +96,7 @@ final class Content {
     if (!blocks.contains(copy)
         && blocks.stream()
             .filter(Blocks::isText)
-            .map(Content::jsonIn)
+            .map(block -> jsonIn(block, Part.WHOLE))
             .noneMatch(structured::equals)) {
       blocks.add(copy);
     }
@@ -160,7 +161,7 @@ final class Content {
     return text.isString() ? text.stringValue() : Json.text(block);
   }
 
-  private static @Nullable JsonNode jsonIn(JsonNode textBlock) {
-    return Json.tryParse(textBlock.get("text").stringValue());
+  private static @Nullable JsonNode jsonIn(JsonNode textBlock, Part part) {
+    return Json.tryParse(textBlock.get("text").stringValue(), part);
   }
 }

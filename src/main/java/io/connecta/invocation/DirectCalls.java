@@ -61,7 +61,7 @@ public final class DirectCalls {
   }
 
   private ObjectNode asValue(Invocation call, Outcome outcome, Shape shape) {
-    JsonNode data = shape.project(outcome.value(), outcome.tool());
+    JsonNode data = shape.project(outcome);
     byte[] json = Json.bytes(data);
     if (json.length > outcome.tool().mount().inlineCap()) {
       data = pages.stash(call.scope(), outcome, json, 0);
@@ -89,11 +89,8 @@ public final class DirectCalls {
     int cap = tool.mount().inlineCap();
     Content content =
         outcome.result() instanceof Result.Content relayed
-            ? Content.relayed(
-                relayed.json(),
-                shape.fields() == null ? null : value -> shape.project(value, tool),
-                cap)
-            : Content.of(Json.text(shape.project(outcome.value(), tool)));
+            ? Content.relayed(relayed.json(), shape.fields(), tool.definition().outputSchema(), cap)
+            : Content.of(Json.text(shape.project(outcome)));
     byte[] text = content.textIfOver(cap);
     if (text == null) {
       return content.whole(maxMediaBytes);
@@ -105,8 +102,10 @@ public final class DirectCalls {
 
   /** How the caller wants the result. */
   public record Shape(boolean valueMode, @Nullable Projection fields, boolean diagnostics) {
-    JsonNode project(JsonNode value, CatalogTool tool) {
-      return fields == null ? value : fields.apply(value, tool.definition().outputSchema());
+    JsonNode project(Outcome outcome) {
+      return fields == null
+          ? outcome.value()
+          : fields.apply(outcome.value(fields.reach()), outcome.tool().definition().outputSchema());
     }
   }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.connecta.catalog.CatalogTool;
 import io.connecta.connector.Result;
 import io.connecta.json.Json;
+import io.connecta.json.Part;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -31,14 +32,14 @@ public final class Outcome {
   /** The unwrapped value: what value mode and programs get. */
   public JsonNode value() {
     if (value == null) {
-      value = unwrap(Json.ALL);
+      value = unwrap(Part.WHOLE);
     }
     return value;
   }
 
-  /** At least so many members of each part of the value: a whole tree is ten times its text. */
-  JsonNode sample(int width) {
-    return value != null ? value : unwrap(width);
+  /** At least this part of the value. */
+  JsonNode value(Part part) {
+    return value != null ? value : unwrap(part);
   }
 
   Result result() {
@@ -53,13 +54,13 @@ public final class Outcome {
     return truncated;
   }
 
-  private JsonNode unwrap(int width) {
+  private JsonNode unwrap(Part part) {
     return result instanceof Result.Content content
-        ? unwrap(content.json(), width)
+        ? unwrap(content.json(), part)
         : ((Result.Value) result).json();
   }
 
-  private static JsonNode unwrap(ObjectNode result, int width) {
+  private static JsonNode unwrap(ObjectNode result, Part part) {
     if (result.hasNonNull("structuredContent")) {
       return result.get("structuredContent");
     }
@@ -74,6 +75,6 @@ public final class Outcome {
       return result;
     }
     String text = texts.size() == 1 ? texts.get(0) : String.join("\n", texts);
-    return requireNonNullElse(Json.tryParse(text, width), StringNode.valueOf(text));
+    return requireNonNullElse(Json.tryParse(text, part), StringNode.valueOf(text));
   }
 }

@@ -2,8 +2,10 @@ package io.connecta.invocation;
 
 import io.connecta.json.Json;
 import io.connecta.json.Options;
+import io.connecta.json.Part;
 import io.connecta.json.Text;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,10 +26,10 @@ public final class Projection {
 
   private static final int MAX_PATH_BYTES = 512;
   private static final String RESERVED = "$connecta";
-  private static final String EACH = "[]";
   private static final Pattern STEP = Pattern.compile("\\[]|(?:(?!\\[])[^.])++");
 
   private final Map<String, List<String>> paths = new LinkedHashMap<>();
+  private final Fork reach = new Fork();
 
   private Projection() {}
 
@@ -46,7 +48,13 @@ public final class Projection {
         path ->
             projection.paths.put(
                 path, STEP.matcher(path).results().map(MatchResult::group).toList()));
+    projection.paths.values().forEach(projection.reach::add);
     return projection;
+  }
+
+  /** What {@link #apply} needs of a value. */
+  Part reach() {
+    return reach;
   }
 
   ObjectNode apply(JsonNode value, @Nullable JsonNode outputSchema) {
@@ -80,6 +88,25 @@ public final class Projection {
     return Json.object().set("data", data).set(RESERVED, report);
   }
 
+  /** A place that paths lead through, or end at. */
+  private static final class Fork implements Part {
+    private final Map<String, Fork> onward = new HashMap<>();
+    private boolean end;
+
+    void add(List<String> steps) {
+      Fork fork = this;
+      for (String step : steps) {
+        fork = fork.onward.computeIfAbsent(step, unused -> new Fork());
+      }
+      fork.end = true;
+    }
+
+    @Override
+    public @Nullable Part member(String name, int kept) {
+      return end ? WHOLE : onward.get(name);
+    }
+  }
+
   private static final class Walk {
     private final List<String> steps;
     private boolean found;
@@ -95,13 +122,13 @@ public final class Projection {
         return value;
       }
       String step = steps.get(at);
-      if (step.equals(EACH) && value.isArray()) {
+      if (step.equals(Part.ITEM) && value.isArray()) {
         ArrayNode picked = Json.array();
         value.forEach(item -> picked.add(pick(item, at + 1)));
         found |= value.isEmpty();
         return picked;
       }
-      if (!step.equals(EACH) && value.has(step)) {
+      if (!step.equals(Part.ITEM) && value.has(step)) {
         return pick(value.get(step), at + 1);
       }
       missed = true;

@@ -35,6 +35,9 @@ final class Stash implements Chore {
   private static final Duration KEPT = Duration.ofMinutes(15);
   private static final int CHUNK_BYTES = 64 * 1024;
 
+  /** To a transaction. H2 writes a larger one to its file twice, and holds it all in memory. */
+  private static final int BATCH_BYTES = 16 * CHUNK_BYTES;
+
   private final Database database;
   private final Vault vault;
   private final Clock clock;
@@ -71,7 +74,10 @@ final class Stash implements Chore {
       if (limits.maxStashEntries() == 0 || !database.write(entities -> reserve(entities, entry))) {
         return null;
       }
-      database.update(entities -> fill(entities, entry.id, text));
+      for (int start = 0; start < text.length; start += BATCH_BYTES) {
+        int from = start;
+        database.update(entities -> fill(entities, entry.id, text, from));
+      }
       return entry.id;
     } catch (Failure outage) {
       return null;
@@ -133,8 +139,10 @@ final class Stash implements Chore {
     door.bytes = used[1] instanceof Number sum ? sum.longValue() : 0;
   }
 
-  private void fill(EntityManager entities, String id, byte[] text) {
-    for (int start = 0; start < text.length; start += CHUNK_BYTES) {
+  private void fill(EntityManager entities, String id, byte[] text, int from) {
+    for (int start = from;
+        start < Math.min(text.length, from + BATCH_BYTES);
+        start += CHUNK_BYTES) {
       Chunk chunk = new Chunk();
       chunk.id = chunkId(id, start);
       chunk.entry = id;

@@ -41,9 +41,6 @@ public final class Json {
                   StreamWriteConstraints.builder().maxNestingDepth(2 * MAX_DEPTH).build())
               .build());
 
-  /** The width at which nothing is left out. */
-  public static final int ALL = Integer.MAX_VALUE;
-
   private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private Json() {}
@@ -63,31 +60,31 @@ public final class Json {
   }
 
   public static JsonNode parse(byte[] json) {
-    return whole(MAPPER.createParser(json), MAX_DEPTH, ALL);
+    return whole(MAPPER.createParser(json), MAX_DEPTH, Part.WHOLE);
   }
 
   public static JsonNode parse(byte[] json, int offset, int length) {
-    return whole(MAPPER.createParser(json, offset, length), MAX_DEPTH, ALL);
+    return whole(MAPPER.createParser(json, offset, length), MAX_DEPTH, Part.WHOLE);
   }
 
   public static JsonNode parse(String json) {
-    return whole(MAPPER.createParser(json), MAX_DEPTH, ALL);
+    return whole(MAPPER.createParser(json), MAX_DEPTH, Part.WHOLE);
   }
 
   /** Reads what we wrote ourselves, where an envelope may add levels to an accepted value. */
   public static JsonNode parseStored(byte[] json) {
-    return whole(MAPPER.createParser(json), 2 * MAX_DEPTH, ALL);
+    return whole(MAPPER.createParser(json), 2 * MAX_DEPTH, Part.WHOLE);
   }
 
   /** The value that a text holds, or null if it is not JSON. */
   public static @Nullable JsonNode tryParse(String text) {
-    return tryParse(text, ALL);
+    return tryParse(text, Part.WHOLE);
   }
 
-  /** The same, keeping only the first {@code width} members of each array and object. */
-  public static @Nullable JsonNode tryParse(String text, int width) {
+  /** The same, keeping only a part of the value. The rest is still checked. */
+  public static @Nullable JsonNode tryParse(String text, Part part) {
     try {
-      return whole(MAPPER.createParser(text), MAX_DEPTH, width);
+      return whole(MAPPER.createParser(text), MAX_DEPTH, part);
     } catch (JacksonException e) {
       return null;
     }
@@ -101,9 +98,9 @@ public final class Json {
     return new String(bytes(value), UTF_8);
   }
 
-  private static JsonNode whole(JsonParser source, int levels, int width) {
+  private static JsonNode whole(JsonParser source, int levels, Part part) {
     try (JsonParser parser = source) {
-      JsonNode value = read(parser, parser.nextToken(), levels, width);
+      JsonNode value = read(parser, parser.nextToken(), levels, part);
       if (parser.nextToken() != null) {
         throw new StreamReadException(parser, "Text follows the value");
       }
@@ -112,7 +109,7 @@ public final class Json {
   }
 
   private static JsonNode read(
-      JsonParser parser, @Nullable JsonToken token, int levels, int width) {
+      JsonParser parser, @Nullable JsonToken token, int levels, Part part) {
     if (token == null || (levels == 0 && token.isStructStart())) {
       throw new StreamReadException(parser, token == null ? "No value" : "Nested too deep");
     }
@@ -121,10 +118,11 @@ public final class Json {
         ObjectNode object = object();
         for (String name; (name = parser.nextName()) != null; ) {
           JsonToken next = parser.nextToken();
-          if (object.size() < width) {
-            object.set(name, read(parser, next, levels - 1, width));
-          } else {
+          Part member = part.member(name, object.size());
+          if (member == null) {
             parser.skipChildren();
+          } else {
+            object.set(name, read(parser, next, levels - 1, member));
           }
         }
         yield object;
@@ -132,10 +130,11 @@ public final class Json {
       case START_ARRAY -> {
         ArrayNode array = array();
         for (JsonToken next; (next = parser.nextToken()) != JsonToken.END_ARRAY; ) {
-          if (array.size() < width) {
-            array.add(read(parser, next, levels - 1, width));
-          } else {
+          Part item = part.member(Part.ITEM, array.size());
+          if (item == null) {
             parser.skipChildren();
+          } else {
+            array.add(read(parser, next, levels - 1, item));
           }
         }
         yield array;

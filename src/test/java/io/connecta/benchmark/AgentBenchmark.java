@@ -76,56 +76,59 @@ class AgentBenchmark {
     operator.saveCredential("keyed", "key-of-the-service");
     operator.consent("oauth");
     bench.repeat("the first search, which loads the catalogs", 1, turn -> search(bot, turn));
-    bench.warm(turn -> call(turn % 2 == 0 ? bot : bot.legacy(), "s0", 1));
     calls();
     callers(operator);
     connectors();
     programs();
+    paging("page of a 1 MB result", 5000);
+    paging("page of a 16 MB result", 80_000);
+    bench.sustain();
     largeResults();
   }
 
   private void calls() {
-    bench.sustain("`tools/list`", turn -> list(bot));
-    bench.sustain("search", turn -> search(bot, turn));
-    bench.sustain("call", turn -> call(bot, "s0", 1));
-    bench.sustain("call, legacy client and server", turn -> call(bot.legacy(), "legacy", 1));
-    bench.sustain("call, 20 KB", turn -> call(bot, "s0", 100));
-    bench.sustain(
+    bench.add("`tools/list`", turn -> list(bot));
+    bench.add("search", turn -> search(bot, turn));
+    bench.add("call", turn -> call(bot, "s0", 1));
+    bench.add("call, legacy client and server", turn -> call(bot.legacy(), "legacy", 1));
+    bench.add("call, 20 KB", turn -> call(bot, "s0", 100));
+    bench.add(
         "write",
         turn ->
             assertThat(bot.write("s0.save", "{'n':" + turn + "}").value().path("n").intValue())
                 .isEqualTo(turn));
-    bench.sustain("`fields` of 20 KB", turn -> fields(100));
-    bench.sustain("`fields` of 200 KB", turn -> fields(1000));
+    bench.add("`fields` of 20 KB", turn -> ids(100));
+    bench.add("`fields` of 200 KB", turn -> ids(1000));
+    bench.add("`fields` of 16 MB, keeping one number", turn -> total(80_000));
   }
 
   private void callers(Operator operator) {
     Client person = bench.client(issuer.token("ben"));
     Client issued = bench.client(operator.issueToken());
-    bench.sustain("call with an OIDC token", turn -> call(person, "s0", 1));
-    bench.sustain("call with an issued token", turn -> call(issued, "s0", 1));
+    bench.add("call with an OIDC token", turn -> call(person, "s0", 1));
+    bench.add("call with an issued token", turn -> call(issued, "s0", 1));
   }
 
   private void connectors() {
-    bench.sustain("call, stored credential", turn -> call(bot, "keyed", 1));
-    bench.sustain("call, OAuth", turn -> whoami());
-    bench.sustain("call, two at a time", turn -> call(bot, "limited", 1));
-    bench.sustain("call, budgeted", turn -> call(bot, "budgeted", 1));
-    bench.sustain(
+    bench.add("call, stored credential", turn -> call(bot, "keyed", 1));
+    bench.add("call, OAuth", turn -> whoami());
+    bench.add("call, two at a time", turn -> call(bot, "limited", 1));
+    bench.add("call, budgeted", turn -> call(bot, "budgeted", 1));
+    bench.add(
         "call, stdio (with the server's CPU)",
         turn -> assertThat(bot.call("stdio.pid", "{}").value().longValue()).isPositive());
-    bench.sustain("call, `api`", turn -> call(bot, "api", 1));
-    bench.sustain("call, `api`, 20 KB", turn -> call(bot, "api", 100));
+    bench.add("call, `api`", turn -> call(bot, "api", 1));
+    bench.add("call, `api`, 20 KB", turn -> call(bot, "api", 100));
   }
 
   private void programs() {
-    bench.sustain("program, no calls", turn -> program(bot, turn, 0, 0));
-    bench.sustain("program, 1 call", turn -> program(bot, turn, 1, 1));
-    bench.sustain("program, 10 calls", turn -> program(bot, turn, 10, 1));
-    bench.sustain("program, reducing 100 KB", turn -> program(bot, turn, 1, 500));
-    bench.sustain("program, reducing 1 MB", turn -> program(bot, turn, 1, 5000));
-    bench.sustain("pause and resume, after 1 call", turn -> pause(turn, 1));
-    bench.sustain("pause and resume, after 10 calls", turn -> pause(turn, 10));
+    bench.add("program, no calls", turn -> program(bot, turn, 0, 0));
+    bench.add("program, 1 call", turn -> program(bot, turn, 1, 1));
+    bench.add("program, 10 calls", turn -> program(bot, turn, 10, 1));
+    bench.add("program, reducing 100 KB", turn -> program(bot, turn, 1, 500));
+    bench.add("program, reducing 1 MB", turn -> program(bot, turn, 1, 5000));
+    bench.add("pause and resume, after 1 call", turn -> pause(turn, 1));
+    bench.add("pause and resume, after 10 calls", turn -> pause(turn, 10));
   }
 
   /** Counted rather than timed, since each result stays in the stash. */
@@ -133,8 +136,6 @@ class AgentBenchmark {
     bench.repeat("result of 100 KB, stashed", 500, turn -> stash(500));
     bench.repeat("result of 1 MB, stashed", 100, turn -> stash(5000));
     bench.repeat("result of 16 MB, stashed", 8, turn -> stash(80_000));
-    paging("page of a 1 MB result", 5000);
-    paging("page of a 16 MB result", 80_000);
   }
 
   private void whoami() {
@@ -142,10 +143,17 @@ class AgentBenchmark {
         .isEqualTo("someone");
   }
 
-  private void fields(int count) {
-    String request =
-        "{'address':'s0.list','args':{'count':" + count + "},'fields':['records[].id']}";
-    assertThat(bot.tool("call_tool", request).value().path("records[].id").size()).isEqualTo(count);
+  private void ids(int count) {
+    assertThat(field("records[].id", count).size()).isEqualTo(count);
+  }
+
+  private void total(int count) {
+    assertThat(field("total", count).intValue()).isEqualTo(count);
+  }
+
+  private JsonNode field(String path, int count) {
+    String request = "{'address':'s0.list','args':{'count':%d},'fields':['%s']}";
+    return bot.tool("call_tool", request.formatted(count, path)).value().path(path);
   }
 
   private void pause(int turn, int calls) {
@@ -169,7 +177,7 @@ class AgentBenchmark {
   private void paging(String name, int count) {
     byte[] whole = records.list(count).getBytes(UTF_8);
     String id = stash(count);
-    bench.sustain(
+    bench.add(
         name,
         turn -> {
           long offset = turn * 24_000L % whole.length;

@@ -28,10 +28,10 @@ class ArtifactBenchmark {
       for (int total : List.of(100, 10_000)) {
         String among = String.format(Locale.ROOT, ", among %,d", total);
         bench.prepare("create" + among, total - created.get(), turn -> create());
-        bench.sustain("list" + among, turn -> list("{}", 50));
-        bench.sustain(
+        bench.add("list" + among, turn -> list("{}", 50));
+        bench.add(
             "find by title" + among, turn -> list("{'query':'report " + turn % total + ".'}", 1));
-        bench.sustain(
+        bench.add(
             "view" + among,
             turn ->
                 assertThat(
@@ -39,6 +39,7 @@ class ArtifactBenchmark {
                             .path("document")
                             .asString())
                     .contains("<em>every</em>"));
+        bench.sustain();
       }
     }
   }

@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -43,6 +44,7 @@ final class Bench implements AutoCloseable {
 
   private final @Nullable Postgres postgres =
       Boolean.getBoolean("benchmark.postgres") ? Postgres.create() : null;
+  private final Map<String, IntConsumer> added = new LinkedHashMap<>();
   private final AtomicInteger turns = new AtomicInteger();
   private final ServedGateway gateway;
 
@@ -67,12 +69,18 @@ final class Bench implements AutoCloseable {
     return new Client(gateway.url(""), token, true);
   }
 
-  /** Several clients repeat an operation without pause: once to warm it, and once for the table. */
-  void sustain(String name, IntConsumer operation) {
+  /** Adds a workload that several clients will repeat without pause. */
+  void add(String name, IntConsumer operation) {
     if (ONLY.matcher(name).find()) {
-      forSeconds(SECONDS, operation);
-      record(name, () -> forSeconds(SECONDS, operation));
+      added.put(name, operation);
     }
+  }
+
+  /** Warms all that were added before it measures any, so that no row pays for coming first. */
+  void sustain() {
+    added.values().forEach(this::load);
+    added.forEach((name, operation) -> record(name, () -> load(operation)));
+    added.clear();
   }
 
   /** One client does an operation so many times, cold or warm as it finds the gateway. */
@@ -86,11 +94,6 @@ final class Bench implements AutoCloseable {
   void prepare(String name, int times, IntConsumer operation) {
     record(
         name, () -> IntStream.range(0, times).mapToLong(turn -> time(operation, turn)).toArray());
-  }
-
-  /** Gives the JIT the longer time that it needs for the path that all requests share. */
-  void warm(IntConsumer operation) {
-    forSeconds(5 * SECONDS, operation);
   }
 
   /** Stops the gateway, lends out its database, and starts it again. */
@@ -124,7 +127,7 @@ final class Bench implements AutoCloseable {
   }
 
   /** Counts seconds of the gateway's CPU, so that a busy machine warms it as far as a quiet one. */
-  private long[] forSeconds(int seconds, IntConsumer operation) {
+  private long[] load(IntConsumer operation) {
     Usage before = usage();
     AtomicBoolean enough = new AtomicBoolean();
     Supplier<long[]> client =
@@ -141,7 +144,7 @@ final class Bench implements AutoCloseable {
             .limit(CLIENTS)
             .toList();
     while (clients.stream().noneMatch(Future::isDone)
-        && usage().cpuMsSince(before) < seconds * 1000L) {
+        && usage().cpuMsSince(before) < SECONDS * 1000L) {
       LockSupport.parkNanos(POLL.toNanos());
     }
     enough.set(true);

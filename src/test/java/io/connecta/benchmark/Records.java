@@ -114,7 +114,7 @@ final class Records implements AutoCloseable {
           .set("tags", Json.array(List.of(noun(random), noun(random))))
           .set("owner", Json.object().put("team", noun(random)).put("seat", random.nextInt(500)));
     }
-    return Json.text(answer);
+    return Json.text(answer.put("total", count));
   }
 
   private static JsonNode catalog(String connector) {

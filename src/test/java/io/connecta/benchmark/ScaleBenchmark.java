@@ -29,16 +29,16 @@ class ScaleBenchmark {
       bench.repeat("the first search", 1, turn -> search(bot, turn));
       bench.repeat(
           "the first search of each caller", CALLERS, turn -> search(caller.apply(turn), turn));
-      bench.warm(turn -> call(caller.apply(turn), "s0", 1));
-      bench.sustain("`tools/list`", turn -> list(bot));
-      bench.sustain("`tools/list`, callers in turn", turn -> list(caller.apply(turn)));
-      bench.sustain("search", turn -> search(bot, turn));
-      bench.sustain("search, callers in turn", turn -> search(caller.apply(turn), turn));
-      bench.sustain("call, connectors in turn", turn -> call(bot, "s" + turn % CONNECTORS, 1));
-      bench.sustain("call, callers in turn", turn -> call(caller.apply(turn), "s0", 1));
-      bench.sustain("program, 1 call", turn -> program(bot, turn, 1, 1));
-      bench.sustain(
+      bench.add("`tools/list`", turn -> list(bot));
+      bench.add("`tools/list`, callers in turn", turn -> list(caller.apply(turn)));
+      bench.add("search", turn -> search(bot, turn));
+      bench.add("search, callers in turn", turn -> search(caller.apply(turn), turn));
+      bench.add("call, connectors in turn", turn -> call(bot, "s" + turn % CONNECTORS, 1));
+      bench.add("call, callers in turn", turn -> call(caller.apply(turn), "s0", 1));
+      bench.add("program, 1 call", turn -> program(bot, turn, 1, 1));
+      bench.add(
           "program, 1 call, callers in turn", turn -> program(caller.apply(turn), turn, 1, 1));
+      bench.sustain();
     }
   }
 

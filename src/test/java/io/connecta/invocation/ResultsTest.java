@@ -216,17 +216,25 @@ class ResultsTest {
       textBlock =
           """
       ['a.b','rows[].id']  | {'a.b':null,'rows[].id':[0,1]}
+      ['a.b','a']          | {'a.b':null,'a':{'b':null,'c':1}}
+      ['rows.id','a[]']    | {'data':{},'$connecta':{'type':'field_projection','unmatchedFields':['rows.id','a[]']}}
       ['none[].id']        | {'none[].id':[]}
       ['grid[][].n']       | {'grid[][].n':[[1],[]]}
       ['rows[].x','total'] | {'data':{'rows[].x':[5,null]},'$connecta':{'type':'field_projection','unmatchedFields':['total'],'partialFields':['rows[].x']}}
       """)
   void fieldsProject(String fields, String expected) {
-    String call =
-        "{'address':'s.value','fields':"
-            + fields
-            + ",'args':{'a':{'b':null},'rows':[{'id':0,'x':5},{'id':1}],'none':[],'grid':[[{'n':1}],[]]}}";
-
+    JsonNode value =
+        json(
+            "{'a':{'b':null,'c':1},'rows':[{'id':0,'x':5},{'id':1}],'none':[],'grid':[[{'n':1}],[]]}");
+    ObjectNode call =
+        Json.object().put("address", "s.value").set("fields", json(fields)).set("args", value);
     assertThat(GATEWAY.agent().tool("call_tool", call).value()).isEqualTo(json(expected));
+
+    call.put("address", "s.mcp").set("args", Blocks.textResult(Json.text(value)));
+    assertThat(GATEWAY.agent().tool("call_tool", call).value()).isEqualTo(json(expected));
+    call.put("resultMode", "value");
+    assertThat(GATEWAY.agent().tool("call_tool", call).value().get("data"))
+        .isEqualTo(json(expected));
   }
 
   @Test

@@ -36,11 +36,13 @@ class JsonTest {
   }
 
   @Test
-  void aSampleKeepsTheFirstMembersAndStillChecksTheRest() {
-    assertThat(Json.tryParse("{\"a\":[1,[2,3,4],{\"x\":[]}],\"b\":5,\"c\":{\"d\":6}}", 2))
+  void readingAPartStillChecksTheRest() {
+    assertThat(
+            Json.tryParse(
+                "{\"a\":[1,[2,3,4],{\"x\":[]}],\"b\":5,\"c\":{\"d\":6}}", JsonTest::firstTwo))
         .hasToString("{\"a\":[1,[2,3]],\"b\":5}");
     assertThat(List.of("[1,2,[3}]", "[1,2,[3", "[1,2,3", "{\"a\":1,\"b\":2,\"c\":"))
-        .allMatch(broken -> Json.tryParse(broken, 2) == null);
+        .allMatch(broken -> Json.tryParse(broken, JsonTest::firstTwo) == null);
   }
 
   @Test
@@ -63,5 +65,9 @@ class JsonTest {
   void aHeaderValueSurvivesItsEncoding(String value) {
     assertThat(Mcp.encodeHeader(value)).matches("[!-~]+");
     assertThat(Mcp.decodeHeader(Mcp.encodeHeader(value))).isEqualTo(value);
+  }
+
+  private static Part firstTwo(String name, int kept) {
+    return kept < 2 ? JsonTest::firstTwo : null;
   }
 }
