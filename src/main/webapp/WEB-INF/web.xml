@@ -3,4 +3,8 @@
   <display-name>Connecta EE</display-name>
   <!-- No library contributes to the application, so none is scanned. -->
   <absolute-ordering/>
+  <!-- No path is constrained: the gateway asks the server to sign someone in only under auth.container. -->
+  <login-config>
+    <auth-method>BASIC</auth-method>
+  </login-config>
 </web-app>

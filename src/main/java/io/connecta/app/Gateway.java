@@ -4,6 +4,7 @@ import io.connecta.config.AuthSettings;
 import io.connecta.config.BadConfiguration;
 import io.connecta.config.Settings;
 import io.connecta.connector.Failure;
+import io.connecta.identity.ContainerRoles;
 import io.connecta.lifecycle.Chore;
 import io.connecta.lifecycle.Faults;
 import io.connecta.lifecycle.Lifecycle;
@@ -63,7 +64,7 @@ public final class Gateway implements ServletContextListener {
       war.addServlet("mcp", beans.select(McpServlet.class).get()).addMapping("/mcp", "/mcp/*");
       AuthSettings.Container container = beans.select(Settings.class).get().auth().container();
       if (container != null) {
-        war.declareRoles(container.roles().toArray(String[]::new));
+        ContainerRoles.declare(war, container);
       }
       schedule(
           beans.select(Chore.class), beans.select(ManagedScheduledExecutorService.class).get());

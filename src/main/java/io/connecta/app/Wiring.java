@@ -30,8 +30,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Logger;
 import javax.naming.InitialContext;
+import javax.naming.NameNotFoundException;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
 import org.eclipse.microprofile.config.ConfigProvider;
@@ -72,8 +74,15 @@ public class Wiring {
   @Produces
   @Singleton
   Threads threads() throws NamingException {
+    ManagedThreadFactory managed = lookUp("java:comp/DefaultManagedThreadFactory");
+    AtomicLong count = new AtomicLong();
     return closedLater(
-        new Threads(Wiring.<ManagedThreadFactory>lookUp("java:comp/DefaultManagedThreadFactory")));
+        new Threads(
+            work -> {
+              Thread thread = managed.newThread(work);
+              thread.setName("connecta-" + count.incrementAndGet());
+              return thread;
+            }));
   }
 
   @Produces
@@ -84,10 +93,15 @@ public class Wiring {
   /** The server's datasource if it has one, else the configured database, else an embedded one. */
   @Produces
   @Singleton
-  DataSource dataSource() {
+  DataSource dataSource() throws NamingException {
     try {
       return lookUp("jdbc/connecta");
-    } catch (NamingException absent) {
+    } catch (NamingException e) {
+      // Payara wraps the exception. A datasource that is there but broken must not be passed over.
+      if (!(e instanceof NameNotFoundException || e.getCause() instanceof NameNotFoundException)) {
+        throw e;
+      }
+      LOG.info("The server has no jdbc/connecta, so the gateway opens a pool of its own");
       String url = setting("connecta.jdbc.url");
       HikariDataSource own =
           url == null || url.isBlank()

@@ -3,15 +3,10 @@ package io.connecta.testing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.connecta.json.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,16 +14,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
-import tools.jackson.databind.node.ObjectNode;
 
 /** The packaged WAR on embedded Liberty, started as {@code connecta serve} starts it. */
-public final class ServedGateway implements AutoCloseable {
-  public static final String TOKEN = "token-of-the-bot-0123456789";
-
-  private static final HttpClient HTTP =
-      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-
+public final class ServedGateway implements Served, AutoCloseable {
   private final Path folder;
   private final int port;
   private final Map<String, String> environment;
@@ -106,6 +94,7 @@ public final class ServedGateway implements AutoCloseable {
     assertThat(process.isAlive()).as("serve ended with: %s", output()).isTrue();
   }
 
+  @Override
   public String url(String path) {
     return "http://127.0.0.1:" + port + path;
   }
@@ -126,46 +115,6 @@ public final class ServedGateway implements AutoCloseable {
   /** The server's own log. */
   public String log() {
     return read(data().resolve("logs/messages.log"));
-  }
-
-  /** One exchange; headers come in pairs. Redirects are not followed. */
-  public HttpResponse<String> send(
-      String method, String path, @Nullable String body, String... headers) {
-    HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(url(path)))
-            .timeout(Duration.ofMinutes(2))
-            .method(
-                method,
-                body == null
-                    ? HttpRequest.BodyPublishers.noBody()
-                    : HttpRequest.BodyPublishers.ofString(body));
-    for (int i = 0; i < headers.length; i += 2) {
-      request.setHeader(headers[i], headers[i + 1]);
-    }
-    return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
-  }
-
-  public Agent agent() {
-    return agent("/mcp", TOKEN);
-  }
-
-  public Agent agent(String endpoint, String token) {
-    return (name, arguments) -> {
-      ObjectNode message =
-          Json.object().put("jsonrpc", "2.0").put("id", 1).put("method", "tools/call");
-      message.putObject("params").put("name", name).set("arguments", arguments);
-      HttpResponse<String> response =
-          send(
-              "POST",
-              endpoint,
-              Json.text(message),
-              "Content-Type",
-              "application/json",
-              "Authorization",
-              "Bearer " + token);
-      assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-      return new Reply(Json.parseStored(response.body().getBytes(UTF_8)).path("result"));
-    };
   }
 
   /** SIGKILL. */

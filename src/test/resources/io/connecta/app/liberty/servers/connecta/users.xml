@@ -1,0 +1,9 @@
+<server>
+  <basicRegistry realm="connecta">
+    <user name="alice" password="alice-secret"/>
+    <user name="bob" password="bob-secret"/>
+    <group name="ops">
+      <member name="alice"/>
+    </group>
+  </basicRegistry>
+</server>
