@@ -10,7 +10,7 @@ COPY --from=unpacked /release/connecta-0.1.0 /opt/connecta
 RUN useradd --uid 10001 connecta && install -d -o connecta /var/lib/connecta
 USER 10001
 # The rest of the container's memory is for the processes that run programs.
-ENV PATH="/opt/connecta/bin:$PATH" CONNECTA_DATA=/var/lib/connecta JAVA_OPTS=-Xmx512m
+ENV PATH="/opt/connecta/bin:$PATH" CONNECTA_DATA=/var/lib/connecta JAVA_OPTS=-Xmx1g
 VOLUME /var/lib/connecta
 EXPOSE 8787
 HEALTHCHECK --interval=10s --start-period=2m \

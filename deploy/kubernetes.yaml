@@ -28,7 +28,7 @@ spec:
             - secretRef: { name: connecta }
           resources:
             requests: { cpu: "1", memory: 2Gi }
-            limits: { memory: 2Gi }
+            limits: { memory: 3Gi }
           startupProbe:
             httpGet: { path: /health/ready, port: http }
             periodSeconds: 2

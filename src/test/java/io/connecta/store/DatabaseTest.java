@@ -11,6 +11,7 @@ import io.connecta.testing.TestDatabase;
 import io.connecta.testing.TestGateway;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -33,7 +34,13 @@ class DatabaseTest {
   void aLostRaceForAKeyIsAConflictAndSpoilsNothingAfterIt() {
     try (TestGateway gateway = start()) {
       Database store = gateway.get(Database.class);
-      String insert = "INSERT INTO stash_door VALUES (%d)";
+      store.update(
+          entities ->
+              entities
+                  .createNativeQuery("CREATE TABLE raced (id INTEGER PRIMARY KEY)")
+                  .executeUpdate());
+      String insert = "INSERT INTO raced VALUES (%d)";
+      store.update(entities -> entities.createNativeQuery(insert.formatted(1)).executeUpdate());
 
       assertThatThrownBy(
               () ->
@@ -45,6 +52,25 @@ class DatabaseTest {
           .isInstanceOf(Database.Conflict.class);
 
       store.update(entities -> entities.createNativeQuery(insert.formatted(2)).executeUpdate());
+    }
+  }
+
+  /** More of them than the pool has connections. */
+  @Test
+  void briefOutagesLeakNoConnection() {
+    try (TestGateway gateway = start()) {
+      Database store = gateway.get(Database.class);
+      for (int outage = 0; outage < 20; outage++) {
+        AtomicBoolean down = new AtomicBoolean(true);
+        database.failWhen(() -> down.getAndSet(false));
+        assertThatThrownBy(
+                () ->
+                    store.update(
+                        entities ->
+                            entities.createNativeQuery("DELETE FROM person").executeUpdate()))
+            .isInstanceOf(Failure.class);
+      }
+      assertThat(store.isReachable()).isTrue();
     }
   }
 

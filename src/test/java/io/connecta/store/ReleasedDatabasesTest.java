@@ -1,0 +1,105 @@
+package io.connecta.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.connecta.activity.Filter;
+import io.connecta.activity.History;
+import io.connecta.activity.Position;
+import io.connecta.identity.Visitor;
+import io.connecta.json.Json;
+import io.connecta.testing.Agent;
+import io.connecta.testing.McpServer;
+import io.connecta.testing.Reply;
+import io.connecta.testing.TestClock;
+import io.connecta.testing.TestDatabase;
+import io.connecta.testing.TestGateway;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import tools.jackson.databind.JsonNode;
+
+/** Restores the database of each release, as from a backup, and reads it through the gateway. */
+class ReleasedDatabasesTest {
+  @TempDir private Path data;
+  @AutoClose private final McpServer downstream = McpServer.modern();
+  private final TestClock clock = new TestClock();
+
+  static List<Path> releases() throws IOException {
+    try (Stream<Path> files = Files.list(Specimen.FOLDER)) {
+      return files.toList();
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("releases")
+  void everythingStoredIsStillThere(Path release) throws IOException {
+    Specimen.Receipts receipts = restore(release);
+    try (TestDatabase database = new TestDatabase(data);
+        TestGateway gateway = Specimen.start(database, clock, downstream)) {
+      Agent agent = gateway.agent();
+      assertThat(gateway.get(History.class).page(Filter.ALL, Position.END, 50).entries())
+          .extracting(entry -> entry.toJson().path("address").asString())
+          .contains("metered.echo", "shop.save");
+
+      assertThat(agent.resume(new Reply(receipts.paused())).value().path("result"))
+          .isEqualTo(Agent.json("{'after':{'step':'journaled'}}"));
+      assertThat(downstream.count("tools/call")).as("the read is replayed").isOne();
+      String page = "{'id':'%s','offset':29000}".formatted(receipts.resultId());
+      assertThat(agent.tool("get_result", page).text()).contains("the end");
+      agent.call("metered.echo", "{}").error("rate_limited");
+      agent.call("wiki.echo", "{}").value();
+      assertThat(downstream.received("tools/call").get(1).header("Authorization"))
+          .isEqualTo("Bearer " + Specimen.WIKI_KEY);
+
+      Visitor browser = new Visitor();
+      browser.cookies.putAll(receipts.cookies());
+      assertThat(browser.at(gateway)).isEqualTo(Specimen.ANN);
+      assertThat(Visitor.bearing(receipts.token()).at(gateway).groups()).contains("staff");
+      assertThat(Visitor.bearing(receipts.revokedToken()).at(gateway)).isNull();
+
+      assertThat(artifact(agent, "get_artifact", "").at("/view/source").asString())
+          .isEqualTo(Specimen.PAGE);
+      assertThat(artifact(agent, "get_document", ",'name':'data'").path("value").asInt())
+          .isEqualTo(2);
+      assertThat(artifact(agent, "get_refresh", "").path("runs")).hasSize(1);
+    }
+  }
+
+  /** The backup cannot know whether its paused run was resumed after it was taken. */
+  @ParameterizedTest
+  @MethodSource("releases")
+  void aBackupOlderThanAPauseSendsNoWriteAgain(Path release) throws IOException {
+    Specimen.Receipts receipts = restore(release);
+    clock.advance(Duration.ofMinutes(31));
+    try (TestDatabase database = new TestDatabase(data);
+        TestGateway gateway = Specimen.start(database, clock, downstream)) {
+      gateway.agent().resume(new Reply(receipts.paused())).error("execution_expired");
+      assertThat(downstream.count("tools/call")).isZero();
+    }
+  }
+
+  /** Unpacks the database, and turns the clock back to when it was made. */
+  private Specimen.Receipts restore(Path release) throws IOException {
+    try (FileSystem zip = FileSystems.newFileSystem(release)) {
+      Files.copy(zip.getPath(Specimen.DATABASE), data.resolve(Specimen.DATABASE));
+      Specimen.Receipts receipts =
+          Json.MAPPER.readValue(
+              Files.readAllBytes(zip.getPath(Specimen.RECEIPTS)), Specimen.Receipts.class);
+      clock.advance(Duration.ofMillis(receipts.at() - clock.millis()));
+      return receipts;
+    }
+  }
+
+  private static JsonNode artifact(Agent agent, String tool, String moreArgs) {
+    return agent.call("artifacts." + tool, "{'id':'notes'" + moreArgs + "}").value();
+  }
+}
