@@ -1,5 +1,7 @@
 package io.connecta.identity;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toSet;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -33,6 +35,7 @@ public final class Access {
 
   private final @Nullable List<AccessRule> rules;
   private final Map<String, PoolSettings> pools;
+  private final Map<String, Set<String>> namedTools;
   private final Interner<Grants> distinct = Interner.newWeakInterner();
   private final LoadingCache<Key, Grants> grants =
       Caffeine.newBuilder()
@@ -44,6 +47,7 @@ public final class Access {
   Access(Settings settings) {
     rules = settings.access();
     pools = settings.auth().anonymous() ? Map.of() : settings.pools();
+    namedTools = groupNamedTools();
   }
 
   /**
@@ -73,14 +77,17 @@ public final class Access {
 
   /** The tools of a connector that rules and pools name exactly. */
   public Set<String> namedTools(String connector) {
-    String prefix = connector + ".";
+    return namedTools.getOrDefault(connector, Set.of());
+  }
+
+  private Map<String, Set<String>> groupNamedTools() {
     return Stream.<Share>concat(
             rules == null ? Stream.empty() : rules.stream(), pools.values().stream())
         .flatMap(share -> Stream.of(share.tools(), share.readTools(), share.denyTools()))
         .flatMap(choice -> choice.entries().stream())
-        .filter(entry -> entry.startsWith(prefix))
-        .map(entry -> entry.substring(prefix.length()))
-        .collect(toSet());
+        .map(entry -> entry.split("\\.", 2))
+        .filter(address -> address.length == 2)
+        .collect(groupingBy(address -> address[0], mapping(address -> address[1], toSet())));
   }
 
   /** Equal grants become one object, so that finding their view compares no sets. */

@@ -72,7 +72,7 @@ class AgentBenchmark {
     bench.repeat("the first program", 1, turn -> program(bot, turn, 0, 0));
     bench.repeat("the first 100 calls", 100, turn -> call(bot, "s0", 1));
     bench.repeat("the next 100 programs, of one call", 100, turn -> program(bot, turn, 1, 1));
-    Operator operator = Operator.signIn(bench.gateway());
+    Operator operator = Operator.signIn(bench.host().gateway());
     operator.saveCredential("keyed", "key-of-the-service");
     operator.consent("oauth");
     bench.repeat("the first search, which loads the catalogs", 1, turn -> search(bot, turn));

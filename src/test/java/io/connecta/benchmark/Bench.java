@@ -1,17 +1,7 @@
 package io.connecta.benchmark;
 
-import com.zaxxer.hikari.HikariDataSource;
-import io.connecta.store.DataSources;
-import io.connecta.store.Database;
-import io.connecta.testing.Postgres;
-import io.connecta.testing.ServedGateway;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,11 +16,10 @@ import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
- * A gateway as {@code connecta serve} runs it, and the table of what was measured on it. An
- * operation is given its turn's number, and throws if its answer is wrong.
+ * A running gateway, and the table of what was measured on it. An operation is given its turn's
+ * number, and throws if its answer is wrong.
  */
 final class Bench implements AutoCloseable {
   private static final Pattern ONLY = Pattern.compile(System.getProperty("benchmark.only", ""));
@@ -38,35 +27,24 @@ final class Bench implements AutoCloseable {
   private static final int CLIENTS = Integer.getInteger("benchmark.clients", 4);
   private static final Duration POLL = Duration.ofMillis(250);
 
-  /** A compiler thread that ended would take its count of CPU time with it. */
-  private static final String JAVA_OPTS =
-      "-XX:-UseDynamicNumberOfCompilerThreads " + System.getProperty("benchmark.jvm", "");
-
-  private final @Nullable Postgres postgres =
-      Boolean.getBoolean("benchmark.postgres") ? Postgres.create() : null;
   private final Map<String, IntConsumer> added = new LinkedHashMap<>();
   private final AtomicInteger turns = new AtomicInteger();
-  private final ServedGateway gateway;
+  private final Host host;
 
   Bench(String title, String yaml) throws IOException {
-    Map<String, String> environment = new HashMap<>(Map.of("JAVA_OPTS", JAVA_OPTS.strip()));
-    if (postgres != null) {
-      environment.put("CONNECTA_JDBC_URL", postgres.url());
-      environment.put("CONNECTA_JDBC_USER", postgres.user());
-      environment.put("CONNECTA_JDBC_PASSWORD", postgres.password());
-    }
-    Table.open(title + (postgres == null ? ", on H2" : ", on PostgreSQL"));
     long start = System.nanoTime();
-    gateway = ServedGateway.start(yaml, ServedGateway.freePort(), environment);
-    Table.row("start-up", Usage.NONE, usage(), new long[] {System.nanoTime() - start});
+    host = Host.start(yaml);
+    long[] latency = {System.nanoTime() - start};
+    Table.open(title + ", on " + host.name());
+    Table.row("start-up", Usage.NONE, usage(), latency);
   }
 
-  ServedGateway gateway() {
-    return gateway;
+  Host host() {
+    return host;
   }
 
   Client client(String token) {
-    return new Client(gateway.url(""), token, true);
+    return new Client(host.gateway().url(""), token, true);
   }
 
   /** Adds a workload that several clients will repeat without pause. */
@@ -96,27 +74,10 @@ final class Bench implements AutoCloseable {
         name, () -> IntStream.range(0, times).mapToLong(turn -> time(operation, turn)).toArray());
   }
 
-  /** Stops the gateway, lends out its database, and starts it again. */
-  void whileStopped(Database.Sql<?> work) throws IOException, SQLException {
-    gateway.close();
-    try (HikariDataSource source =
-            postgres == null
-                ? DataSources.embedded(gateway.data())
-                : DataSources.pooled(postgres.url(), postgres.user(), postgres.password());
-        Connection connection = source.getConnection()) {
-      work.run(connection);
-    }
-    gateway.restart();
-  }
-
   @Override
   public void close() throws IOException {
-    Path file = gateway.data().resolve("connecta.mv.db");
-    Table.close(usage(), file.toFile().length());
-    gateway.close();
-    Files.deleteIfExists(file);
-    if (postgres != null) {
-      postgres.close();
+    try (host) {
+      Table.close(usage());
     }
   }
 
@@ -158,6 +119,6 @@ final class Bench implements AutoCloseable {
   }
 
   private Usage usage() {
-    return Usage.of(gateway.process().toHandle());
+    return Usage.of(host.jvm());
   }
 }

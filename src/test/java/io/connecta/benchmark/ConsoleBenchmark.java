@@ -41,7 +41,7 @@ class ConsoleBenchmark {
             new Bench(
                 "The console, with 73 connectors and a million events",
                 SETTINGS + records.connectors(CONNECTORS))) {
-      bench.whileStopped(this::fill);
+      bench.host().fill(this::fill);
       Client page = bench.client(ServedGateway.TOKEN);
       bench.repeat(
           "the list of connectors",

@@ -5,17 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.connecta.json.Json;
 import io.connecta.testing.Agent;
 import io.connecta.testing.ScriptedAuthority;
-import io.connecta.testing.ServedGateway;
+import io.connecta.testing.Served;
 import java.net.URI;
 import java.net.http.HttpResponse;
 import org.jspecify.annotations.Nullable;
 
 /** A person signed in to the console, who sets up what agents then use. */
-record Operator(ServedGateway gateway, String cookie) {
+record Operator(Served gateway, String cookie) {
   /** The value of {@code auth.operators}. */
   static final String SETTINGS = "[{ subject: ann, password: password-of-ann }]";
 
-  static Operator signIn(ServedGateway gateway) {
+  static Operator signIn(Served gateway) {
     HttpResponse<String> answer =
         new Operator(gateway, "none=")
             .send("POST", "/auth/password", "{'subject':'ann','password':'password-of-ann'}");

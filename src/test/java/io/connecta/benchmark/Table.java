@@ -34,12 +34,10 @@ final class Table {
         figure(latencies[count * 99 / 100] / 1e6));
   }
 
-  static void close(Usage usage, long fileBytes) {
+  static void close(Usage usage) {
     print(
-        "\nAt the end: %,d MiB resident in %d processes%s.\n",
-        usage.residentBytes() >> 20,
-        usage.cpuMs().size(),
-        fileBytes == 0 ? "" : ", and a database file of " + (fileBytes >> 20) + " MiB");
+        "\nAt the end: %,d MiB resident in %d process(es).\n",
+        usage.residentBytes() >> 20, usage.cpuMs().size());
   }
 
   private static String figure(double ms) {
