@@ -90,7 +90,10 @@ class ResumableWritesTest {
     GATEWAY.database().failWhen(() -> left.decrementAndGet() == 0 && action.getAsBoolean());
   }
 
-  /** A resume reads the header and the journal, claims and flushes, and then reads to mark. */
+  /**
+   * A resume reads the header and the journal, and claims; H2 then flushes. The fifth is part of
+   * the mark.
+   */
   private static void beforeTheFirstMark(BooleanSupplier action) {
     atConnection(5, action);
   }
@@ -359,7 +362,7 @@ class ResumableWritesTest {
     Reply paused = run("await shop.put({ id }); await shop.put({ id })");
     Deadline deadline = GATEWAY.deadline();
     atConnection(
-        4,
+        3,
         () -> {
           deadline.cancel();
           return false;
