@@ -16,11 +16,13 @@ import io.connecta.json.Json;
 import io.connecta.json.Mcp;
 import io.connecta.lifecycle.Faults;
 import io.connecta.lifecycle.Service;
+import io.connecta.lifecycle.Threads;
 import jakarta.inject.Inject;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -36,11 +38,16 @@ public final class McpServlet extends HttpServlet {
   private static final long serialVersionUID = 1L;
   private static final Logger LOG = Logger.getLogger(McpServlet.class.getName());
 
+  /** After this long in the queue, a client is checked for before anything is done for it. */
+  private static final long LONG_WAIT_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
   private final transient Admission admission;
   private final transient Authenticator authenticator;
   private final transient Scopes scopes;
   private final transient Methods methods;
+  private final transient Threads threads;
   private final transient Settings.Requests limits;
+  private final boolean answersEarly;
 
   @Inject
   McpServlet(
@@ -48,17 +55,25 @@ public final class McpServlet extends HttpServlet {
       Authenticator authenticator,
       Scopes scopes,
       Methods methods,
+      Threads threads,
       Settings settings) {
+    this.threads = threads;
     this.admission = admission;
     this.authenticator = authenticator;
     this.scopes = scopes;
     this.methods = methods;
     this.limits = settings.admission().requests();
+    // An answer that has begun is a 200, so none begins early where it may have to be a 504.
+    this.answersEarly =
+        limits.maxDurationMs()
+            > Math.max(settings.execute().watchdogMs(), settings.calls().defaultTimeoutMs());
   }
 
   @Override
   protected void service(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
+
+    long arrived = System.nanoTime();
     Permit permit;
     try {
       permit = admission.requests().acquire(admission.deadline(Long.MAX_VALUE));
@@ -70,7 +85,9 @@ public final class McpServlet extends HttpServlet {
     // A client that stalls may keep its thread past the deadline, but not its permit.
     try (permit;
         Deadline.Watch ignored = deadline.onEnd(() -> releaseIfOverdue(permit, deadline))) {
-      serve(request, response, deadline);
+      serve(request, response, deadline, System.nanoTime() - arrived > LONG_WAIT_NANOS);
+    } catch (IOException left) {
+      // Nobody is there to tell, and the server would log a stack trace.
     }
   }
 
@@ -80,7 +97,8 @@ public final class McpServlet extends HttpServlet {
     }
   }
 
-  private void serve(HttpServletRequest request, HttpServletResponse response, Deadline deadline)
+  private void serve(
+      HttpServletRequest request, HttpServletResponse response, Deadline deadline, boolean waited)
       throws IOException {
     JsonNode id = NullNode.instance;
     try {
@@ -94,10 +112,18 @@ public final class McpServlet extends HttpServlet {
         response.setStatus(202);
         return;
       }
-      ObjectNode result =
-          message.isModern()
-              ? methods.modern(message, scope, deadline)
-              : methods.legacy(message, scope, deadline);
+      boolean modern = message.isModern();
+      boolean watched = answersEarly && message.method().equals("tools/call");
+      ObjectNode result;
+      try (Presence client = watched ? new Presence(response, deadline, threads) : null) {
+        if (client != null && waited) {
+          client.check();
+        }
+        result =
+            modern
+                ? methods.modern(message, scope, deadline)
+                : methods.legacy(message, scope, deadline);
+      }
       send(response, 200, Json.object().put("jsonrpc", "2.0").set("id", id).set("result", result));
     } catch (RpcError error) {
       send(response, error.status(), error.toMessage(id));
@@ -181,9 +207,11 @@ public final class McpServlet extends HttpServlet {
   private static void send(HttpServletResponse response, int status, ObjectNode message)
       throws IOException {
     byte[] body = Json.bytes(message);
-    response.setStatus(status);
-    response.setContentType("application/json");
-    response.setContentLength(body.length);
+    if (!response.isCommitted()) {
+      response.setStatus(status);
+      response.setContentType("application/json");
+      response.setContentLength(body.length);
+    }
     response.getOutputStream().write(body);
   }
 }
