@@ -28,6 +28,8 @@
     <skip.keycloak>keycloak</skip.keycloak>
     <skip.postgres>postgres</skip.postgres>
     <skip.servers>servers</skip.servers>
+    <!-- Tests are over before an optimising compiler would pay. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xms512m</argLine>
     <skipped.tags>${skip.browser},${skip.keycloak},${skip.postgres},${skip.servers}</skipped.tags>
   </properties>
 
@@ -604,6 +606,9 @@
     <profile>
       <!-- Runs the benchmarks in place of the tests; see docs/performance.md. -->
       <id>benchmark</id>
+      <properties>
+        <argLine>-Xms512m</argLine>
+      </properties>
       <build>
         <plugins>
           <plugin>

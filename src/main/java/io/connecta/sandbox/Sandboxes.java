@@ -42,6 +42,9 @@ public final class Sandboxes {
   /** Each may fill a whole heap, so further suspects wait their turn. */
   private static final int MAX_SOLITARY = 2;
 
+  /** A worker may be killed as it starts; one that never starts is given up on. */
+  private static final int MAX_FAILED_STARTS = 3;
+
   private static final long EXIT_WAIT_MS = 2_000;
 
   private static final List<String> JVM_OPTIONS =
@@ -99,10 +102,11 @@ public final class Sandboxes {
    * @param listener hears the run's frames, and must not block
    */
   public Sandbox open(boolean alone, Consumer<Frame> listener, Deadline deadline) {
+    int stillborn = 0;
     while (true) {
       Worker worker = alone ? solitary(deadline) : shared();
       try {
-        if (!deadline.await(worker.started())) {
+        if (!deadline.await(worker.started()) && ++stillborn == MAX_FAILED_STARTS) {
           throw notStarted();
         }
         int run = worker.admit(listener);
