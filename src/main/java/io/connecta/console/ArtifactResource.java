@@ -118,7 +118,11 @@ public class ArtifactResource {
       throw Refused.notFound();
     }
     try {
-      return OperatorApi.json(labelled(read.get()).put("viewer", directory.label(caller.actor())));
+      ObjectNode json = labelled(read.get());
+      json.putObject("caller")
+          .put("label", directory.label(caller.actor()))
+          .put("person", caller.person());
+      return OperatorApi.json(json);
     } catch (Failure failure) {
       throw switch (failure.code()) {
         case NOT_FOUND -> Refused.notFound();

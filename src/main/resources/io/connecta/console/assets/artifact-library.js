@@ -32,7 +32,7 @@ async function load(cursor = "") {
   else fill($("#artifacts"), rows.length ? el("ul", rows) : nothing(query));
   $("#more").hidden = !page.nextCursor;
   $("#more").onclick = action(() => load(page.nextCursor));
-  return page.viewer;
+  return page.caller;
 }
 
 async function search() {

@@ -79,7 +79,7 @@ start(async () => {
     const page = await get(`/artifacts/_api/view/${id}?${query}`);
     describe(page);
     show(page);
-    return page.viewer;
+    return page.caller;
   } catch (error) {
     if (error.status !== 404) throw error;
     fill($("#stage"), empty("No such page", "It does not exist, or your access does not include it."));
