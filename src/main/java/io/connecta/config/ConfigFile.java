@@ -29,7 +29,7 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 
 /** One configuration file while it is being read. It gathers mistakes so that all show at once. */
 public final class ConfigFile {
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\$\\{|\\$\\{([^}]*)(}?)");
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\$\\{|\\$\\{(?:env:)?([^}]*)(}?)");
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
 
   private final Path path;
@@ -80,7 +80,10 @@ public final class ConfigFile {
     warnings.add(new Finding(line, key, problem));
   }
 
-  /** Fills in {@code ${NAME}}. What a variable holds is never expanded again. */
+  /**
+   * Fills in {@code ${NAME}}, or an editor's {@code ${env:NAME}}. What a variable holds is never
+   * expanded again.
+   */
   String expand(String text) {
     return VARIABLE.matcher(text).replaceAll(match -> Matcher.quoteReplacement(valueOf(match)));
   }

@@ -65,7 +65,10 @@ public final class Tools {
   public ObjectNode call(String name, JsonNode arguments, Scope scope, Deadline deadline) {
     try {
       Options in = new Options(arguments);
-      if (!arguments.isObject() && !arguments.isMissingNode() && !arguments.isNull()) {
+      if (ToolList.NAMES.contains(name)
+          && !arguments.isObject()
+          && !arguments.isMissingNode()
+          && !arguments.isNull()) {
         throw new Failure(ErrorCode.INVALID_ARGS, "arguments must be an object.");
       }
       return switch (name) {

@@ -103,7 +103,7 @@ class ConfigurationTest {
   @Test
   void variablesAreFilledInOnce() {
     String yaml =
-        TestGateway.AUTH + "deploymentId: \"${A}-$${B}\"\ncalls:\n  maxResultBytes: ${N}\n";
+        TestGateway.AUTH + "deploymentId: \"${A}-$${B}\"\ncalls:\n  maxResultBytes: ${env:N}\n";
 
     Settings settings = TestGateway.load(yaml, Map.of("A", "$1${N}", "N", "77")).settings();
 
