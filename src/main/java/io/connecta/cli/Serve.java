@@ -110,12 +110,17 @@ final class Serve implements Callable<Integer> {
     Site site = new Site(settings);
     site.listensOn(port, "");
     boolean bearer = !settings.auth().bearer().isEmpty();
+    String secrets =
+        (bearer ? "\n                a client's token is under auth.bearer" : "")
+            + (settings.auth().operators().isEmpty()
+                ? ""
+                : "\n                the console's name and password are under auth.operators");
     return """
 
         Connecta EE is ready.
           MCP endpoint  %1$s
           Console       %2$s
-          Sign-in       %3$s in %4$s
+          Secrets       %4$s%3$s
           Data and logs %5$s
 
         Connect a client by adding this to its MCP settings:
@@ -125,7 +130,7 @@ final class Serve implements Callable<Integer> {
         .formatted(
             site.url("/mcp"),
             site.url("/"),
-            bearer ? "the token is under auth.bearer" : "see auth",
+            secrets,
             config,
             folder,
             bearer ? ",\n      \"headers\": { \"Authorization\": \"Bearer <token>\" }" : "");

@@ -62,6 +62,9 @@ public final class Sandboxes {
           "-Duser.timezone=UTC",
           "-Duser.language=en",
           "-Duser.country=US",
+          // GraalJS needs both, and newer JDKs would warn of them in the terminal.
+          "--enable-native-access=ALL-UNNAMED",
+          "-Dsun.misc.unsafe.memory.access=allow",
           "-Dpolyglotimpl.AttachLibraryFailureAction=ignore");
 
   private final Limits limits;
