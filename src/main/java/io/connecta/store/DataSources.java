@@ -17,13 +17,20 @@ public final class DataSources {
   private static final String LOCK_LIMITS =
       "SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '30s'";
 
+  /** For each connection. H2 would keep eight, and parse the others again at every use. */
+  private static final int PARSED_STATEMENTS = 128;
+
   private DataSources() {}
 
   /** The gateway closes the file itself, after the last activity is flushed. */
   public static HikariDataSource embedded(Path folder) {
     String file = folder.toAbsolutePath().resolve("connecta").toString();
     return pooled(
-        "jdbc:h2:file:" + file + ";DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=10000;TRACE_LEVEL_FILE=0",
+        "jdbc:h2:file:"
+            + file
+            + ";QUERY_CACHE_SIZE="
+            + PARSED_STATEMENTS
+            + ";DB_CLOSE_ON_EXIT=FALSE;LOCK_TIMEOUT=10000;TRACE_LEVEL_FILE=0",
         "sa",
         "");
   }
