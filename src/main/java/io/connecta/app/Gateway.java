@@ -53,12 +53,15 @@ public final class Gateway implements ServletContextListener {
     ServletContext war = event.getServletContext();
     wiring = beans.select(Wiring.class).get();
     wiring.deployedAs(war);
+    Sandboxes sandboxes = null;
     try {
       beans.select(Deployment.class).get();
+      sandboxes = beans.select(Sandboxes.class).get();
+      sandboxes.warm(); // it starts while the database does
       beans.select(Database.class).get();
       started = beans.getBeanManager();
       started.getEvent().fire(new Lifecycle.Starting());
-      beans.select(Sandboxes.class).get().warm();
+
       war.addFilter("routes", beans.select(Routes.class).get())
           .addMappingForUrlPatterns(null, false, "/*");
       war.addServlet("mcp", beans.select(McpServlet.class).get()).addMapping("/mcp", "/mcp/*");
@@ -72,6 +75,9 @@ public final class Gateway implements ServletContextListener {
     } catch (RuntimeException e) {
       String reason = explain(e);
       handOver("failure", reason);
+      if (sandboxes != null) {
+        sandboxes.stop();
+      }
       contextDestroyed(event);
       throw new BadConfiguration(reason);
     }

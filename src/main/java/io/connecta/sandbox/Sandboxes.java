@@ -51,6 +51,8 @@ public final class Sandboxes {
       List.of(
           "-XX:+UseSerialGC",
           "-XX:-ShrinkHeapInSteps",
+          // Room for what the runs in progress hold, or it spills over and costs full collections.
+          "-XX:SurvivorRatio=2",
           "-XX:-UsePerfData",
           // Without these a long loop in a built-in holds up the collector, and so the watchdog.
           "-XX:+UseCountedLoopSafepoints",
@@ -206,6 +208,11 @@ public final class Sandboxes {
   }
 
   void close(@Observes @Priority(Lifecycle.Closing.SANDBOXES) Lifecycle.Closing event) {
+    stop();
+  }
+
+  /** Ends every worker, and starts no more. */
+  public void stop() {
     List<Worker> all;
     synchronized (this) {
       closed = true;

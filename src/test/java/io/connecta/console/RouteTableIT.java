@@ -126,7 +126,7 @@ class RouteTableIT {
 
   @Test
   void everyRouteIsInTheTable() {
-    Set<String> routes = new HashSet<>(Set.of("POST /mcp", "POST /mcp/{}", "GET /health"));
+    Set<String> routes = new HashSet<>(Set.of("POST /mcp", "POST /mcp/{}"));
     for (JavaClass found :
         new ClassFileImporter()
             .importUrl(

@@ -17,7 +17,7 @@ public record Limits(
   public static final int SUSPECT = 2;
 
   /** The young generation: the garbage of some dozens of runs. */
-  public static final long NURSERY_BYTES = 32 << 20;
+  public static final long NURSERY_BYTES = 64 << 20;
 
   /** The heap that the engine and a number of ordinary runs need. */
   static final long ORDINARY_BYTES = 32 << 20;
