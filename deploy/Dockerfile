@@ -1,4 +1,4 @@
-# From the repository's root, after "mvn -Dquick package":
+# From the repository's root, after "mvn -DskipTests package":
 #   docker build -f deploy/Dockerfile -t connecta:0.1.0 .
 FROM eclipse-temurin:17-jdk-noble AS unpacked
 WORKDIR /release
