@@ -20,6 +20,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flyway.version>13.13.0</flyway.version>
+    <formatter.version>1.28.0</formatter.version>
     <graal.version>25.5.5.0.3</graal.version>
     <jte.version>3.2.5</jte.version>
     <liberty.version>26.0.0.3</liberty.version>
@@ -539,7 +540,7 @@
                   <include>examples/*/src/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                 </googleJavaFormat>
               </java>
             </configuration>
@@ -627,6 +628,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <!-- No one version of the formatter runs on both JDK 17 and JDK 25. -->
+      <id>newer-jdk</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
     </profile>
     <profile>
       <id>browser</id>
