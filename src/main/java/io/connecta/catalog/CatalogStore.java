@@ -87,12 +87,7 @@ final class CatalogStore implements Chore {
 
   @Override
   public void run() {
-    database.update(
-        entities ->
-            entities
-                .createQuery("DELETE FROM StoredCatalog c WHERE c.loadedAt < :oldest")
-                .setParameter("oldest", clock.millis() - keptMs)
-                .executeUpdate());
+    database.sweep("DELETE FROM StoredCatalog c WHERE c.loadedAt < :time", clock.millis() - keptMs);
   }
 
   private static String idOf(Mount mount, String owner) {

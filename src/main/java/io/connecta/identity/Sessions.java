@@ -107,12 +107,7 @@ final class Sessions implements Chore {
 
   @Override
   public void run() {
-    database.update(
-        entities ->
-            entities
-                .createQuery("DELETE FROM BrowserSession s WHERE s.expiresAt <= :now")
-                .setParameter("now", clock.millis())
-                .executeUpdate());
+    database.sweep("DELETE FROM BrowserSession s WHERE s.expiresAt <= :time", clock.millis());
   }
 
   @Entity(name = "BrowserSession")

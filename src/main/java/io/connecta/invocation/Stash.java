@@ -165,12 +165,7 @@ final class Stash implements Chore {
 
   @Override
   public void run() {
-    database.update(
-        entities ->
-            entities
-                .createQuery("DELETE FROM StashEntry e WHERE e.expiresAt <= :now")
-                .setParameter("now", clock.millis())
-                .executeUpdate());
+    database.sweep("DELETE FROM StashEntry e WHERE e.expiresAt <= :time", clock.millis());
   }
 
   @Entity(name = "StashEntry")

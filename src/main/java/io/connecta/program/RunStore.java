@@ -111,11 +111,10 @@ public final class RunStore implements Chore {
     long now = clock.millis();
     for (String statement :
         List.of(
-            "DELETE FROM PausedRun r WHERE r.expiresAt < :now AND r.keepUntil < :now",
+            "DELETE FROM PausedRun r WHERE r.expiresAt < :time AND r.keepUntil < :time",
             "UPDATE PausedRun r SET r.journal = NULL"
-                + " WHERE r.expiresAt < :now AND r.journal IS NOT NULL")) {
-      database.update(
-          entities -> entities.createQuery(statement).setParameter("now", now).executeUpdate());
+                + " WHERE r.expiresAt < :time AND r.journal IS NOT NULL")) {
+      database.sweep(statement, now);
     }
   }
 

@@ -77,6 +77,11 @@ public final class Database {
         });
   }
 
+  /** Clears away what has expired, by a JPQL statement whose one parameter is {@code :time}. */
+  public void sweep(String statement, long time) {
+    update(entities -> entities.createQuery(statement).setParameter("time", time).executeUpdate());
+  }
+
   /** Plain JDBC in auto-commit, for bulk work that entities would only slow down. */
   public <T extends @Nullable Object> T jdbc(Sql<T> work) {
     try (Connection connection = source.getConnection()) {
